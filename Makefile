@@ -1,0 +1,63 @@
+# make         the shared and static libraries, in target/release
+# make demo    samples a generated tree of 1.8 million nodes, or TREE=path
+# make test    every linter and test; installs what they need
+# make bench   the tables of targets, or TABLES="trees graphs"; installs the peers
+# make header  regenerates include/kdpp.h
+
+CARGO_TARGET_DIR ?= $(CURDIR)/target
+BUILD := $(CARGO_TARGET_DIR)/release
+TOOLS ?= $(CARGO_TARGET_DIR)/tools
+WARNINGS := -Wall -Wextra -Werror -pedantic
+CFLAGS ?= -O2
+
+.PHONY: library demo test lint test-rust bench header clean
+
+library:
+	cargo build --release --locked
+
+$(BUILD)/examples-c/%: examples-c/%.c library
+	@mkdir -p $(@D)
+	$(CC) -std=c99 $(WARNINGS) $(CFLAGS) -Iinclude $< -o $@ -L$(BUILD) -Wl,-rpath,$(BUILD) -lkdpp -lm
+
+demo: $(BUILD)/examples-c/species
+	$< $(if $(TREE),"$(TREE)") $(if $(NAMES),--names "$(NAMES)")
+
+header:
+	scripts/update-header.sh
+
+# A Python environment, made again when its requirements change.
+define python-environment
+	python3 -m venv $(@D) || { scripts/need.sh python3-venv && python3 -m venv $(@D); }
+	$(@D)/bin/pip install --quiet $(addprefix -r ,$^)
+	touch $@
+endef
+
+$(TOOLS)/lint/ready: scripts/lint-requirements.txt
+	$(python-environment)
+
+$(TOOLS)/bench/ready: $(wildcard benches/requirements/*.txt)
+	$(python-environment)
+
+test: lint test-rust
+
+lint: $(TOOLS)/lint/ready
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	$(TOOLS)/lint/bin/ruff format --check --quiet
+	$(TOOLS)/lint/bin/ruff check --quiet
+	$(TOOLS)/lint/bin/mypy benches
+	$(TOOLS)/lint/bin/shellcheck .ci/run scripts/*.sh
+
+test-rust:
+	scripts/need.sh valgrind g++
+	cargo test --locked
+
+bench: library $(TOOLS)/bench/ready
+	-scripts/need.sh r-cran-ape r-cran-lhs
+	@$(TOOLS)/bench/bin/python benches/run.py $(TABLES)
+
+clean:
+	cargo clean
+
+# Each binding adds its own steps to `test`, `lint` and `bench`.
+include $(wildcard bindings/*/tasks.mk)

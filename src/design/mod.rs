@@ -1,0 +1,1 @@
+//! Latin hypercubes: criteria, and the search for the best.

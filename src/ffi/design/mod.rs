@@ -1,0 +1,5 @@
+//! Latin hypercubes.
+
+use super::describe::Call;
+
+pub(super) const CALLS: &[Call] = &[];

@@ -1,0 +1,7 @@
+//! Graphs and their kernels.
+
+mod modes;
+
+use super::describe::Call;
+
+pub(super) const CALLS: &[Call] = &[];

@@ -1,0 +1,1 @@
+//! The kernels made from a Laplacian's lowest eigenpairs.

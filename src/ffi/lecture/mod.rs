@@ -1,0 +1,5 @@
+//! Marginal kernels, the classical processes, and learning.
+
+use super::describe::Call;
+
+pub(super) const CALLS: &[Call] = &[];

@@ -1,0 +1,5 @@
+//! Trees and their kernel.
+
+use super::describe::Call;
+
+pub(super) const CALLS: &[Call] = &[];

@@ -1,0 +1,1 @@
+//! Users' kernels and plugins.

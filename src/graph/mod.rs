@@ -1,0 +1,3 @@
+//! Graphs, and their readers.
+
+pub(crate) mod modes;

@@ -1,0 +1,5 @@
+//! Answers for any symmetric kernel.
+
+use super::Solver;
+
+pub(super) const SOLVERS: &[Solver] = &[];

@@ -1,0 +1,7 @@
+//! Answers for the kernels of a graph.
+
+pub(super) mod modes;
+
+use super::Solver;
+
+pub(super) const SOLVERS: &[Solver] = &[];

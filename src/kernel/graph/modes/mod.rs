@@ -1,0 +1,5 @@
+//! The kernels made from a Laplacian's lowest eigenpairs.
+
+use crate::kernel::Builtin;
+
+pub(crate) const KERNELS: &[Builtin] = &[];

@@ -1,0 +1,5 @@
+//! The kernel of Latin hypercubes.
+
+use super::Builtin;
+
+pub(crate) const KERNELS: &[Builtin] = &[];

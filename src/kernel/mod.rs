@@ -1,0 +1,13 @@
+//! Kernels. A kernel gives entries and says what structure it has; it never samples.
+
+pub mod classical;
+mod factory;
+pub mod graph;
+pub mod intersection;
+pub mod lhs;
+mod traits;
+pub mod user;
+
+pub(crate) use factory::Builtin;
+pub use factory::KernelFactory;
+pub use traits::{Form, Kernel, Properties};

@@ -1,0 +1,31 @@
+//! Picks diverse subsets: samples of k-determinantal point processes.
+//!
+//! The modules follow the flow of a program. Input ([`tree`], [`graph`]) becomes a [`kernel`],
+//! which a [`Sampler`] draws from and [`infer`] answers questions about. The [`registry`] makes
+//! kernels by name, and the C interface is a thin layer over all of it.
+
+pub mod design;
+mod error;
+mod ffi;
+pub mod graph;
+pub mod infer;
+mod input;
+pub mod kernel;
+mod labels;
+mod law;
+pub mod learn;
+mod linalg;
+mod memory;
+pub mod options;
+mod random;
+pub mod registry;
+mod sampler;
+pub mod tree;
+mod work;
+
+pub use error::{Error, ErrorKind, Index, Result};
+pub use kernel::Kernel;
+pub use law::Conditions;
+pub use options::Options;
+pub use sampler::{Sampler, SamplerOptions};
+pub use work::{Control, Progress};

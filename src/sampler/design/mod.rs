@@ -1,0 +1,5 @@
+//! Methods that draw Latin hypercubes.
+
+use super::method::MethodEntry;
+
+pub(super) const METHODS: &[MethodEntry] = &[];

@@ -1,0 +1,7 @@
+//! Methods for the kernels of a graph.
+
+pub(super) mod modes;
+
+use super::method::MethodEntry;
+
+pub(super) const METHODS: &[MethodEntry] = &[];

@@ -1,0 +1,63 @@
+//! What a sampling method provides.
+
+use crate::error::Result;
+use crate::law::Law;
+use crate::random::Stream;
+use crate::work::Work;
+
+/// What a sampler is asked for. A method sees nothing else, so that the choice of method cannot
+/// depend on the seed, the threads or the machine.
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub law: Law,
+    /// The total variation allowed; 0 asks for an exact method.
+    pub tolerance: f64,
+    /// How many draws to expect, at least 1.
+    pub draws: f64,
+    /// A chain's length, if the user set it.
+    pub steps: Option<u64>,
+    /// A chain's first state, if the user set it: as given, not yet checked.
+    pub start: Option<Vec<usize>>,
+}
+
+/// A method, ready to draw.
+pub(crate) trait Method: Send {
+    /// Appends one draw to the empty `out`: items in any order, or a design's levels row by row.
+    /// The result must depend on `stream` alone, never on earlier draws or on threads, and a
+    /// failure must leave the method usable.
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()>;
+
+    /// A copy for another thread, which shares the large tables.
+    fn fork(&self) -> Result<Box<dyn Method>>;
+
+    /// The proven total variation from the true law: 0 if exact, 1 if nothing is proven.
+    fn error_bound(&self) -> f64;
+}
+
+/// Does a method's set-up.
+pub(crate) type Build<'a> = Box<dyn FnOnce(&Work) -> Result<Box<dyn Method>> + 'a>;
+
+/// A method's offer to serve a request.
+pub(crate) struct Plan<'a> {
+    /// The estimated seconds, on one typical core, for the set-up and all the expected draws.
+    pub seconds: f64,
+    /// The error bound that the method will not exceed.
+    pub error_bound: f64,
+    pub build: Build<'a>,
+}
+
+/// Makes a [`Plan`], or says with `Unsupported` or `TooLarge` why it cannot. The second argument
+/// is the cost of the best plan so far: a method that cannot beat it should not probe the kernel.
+pub(crate) type Planner = for<'a> fn(&'a Request, f64, &Work) -> Result<Plan<'a>>;
+
+/// A row of the table of methods. Rows for different kernels may share a name.
+pub(crate) struct MethodEntry {
+    pub name: &'static str,
+    /// Whether it knows this kind of kernel at all.
+    pub applies: fn(&Law) -> bool,
+    /// Whether it is a Markov chain, and so takes `steps` and `start`.
+    pub chain: bool,
+    pub any_size: bool,
+    pub power: bool,
+    pub plan: Planner,
+}

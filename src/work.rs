@@ -1,0 +1,187 @@
+//! Progress, cancellation and threads for one call.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use crate::error::{Result, failure};
+
+/// The name of every thread that the library starts.
+pub(crate) const THREAD_NAME: &str = "kdpp";
+
+const FIRST_REPORT: Duration = Duration::from_millis(50);
+const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
+/// More threads than this only get in each other's way.
+const MOST_THREADS: usize = 256;
+
+/// Hears the stage, the work done and the total (0 when unknown), on the calling thread, about
+/// ten times a second. `Break` cancels the call.
+pub type Progress = Arc<dyn Fn(&str, u64, u64) -> ControlFlow<()> + Send + Sync>;
+
+/// How a call may use the machine, and whom it tells.
+#[derive(Clone)]
+pub struct Control {
+    /// How many threads to use; 0 uses every core. The default, 1, starts none.
+    pub threads: usize,
+    /// The progress callback.
+    pub progress: Option<Progress>,
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self { threads: 1, progress: None }
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control").field("threads", &self.threads).finish_non_exhaustive()
+    }
+}
+
+impl Control {
+    /// Starts the clock for one call, on the calling thread.
+    pub(crate) fn start(&self) -> Work {
+        let threads = match self.threads {
+            0 => thread::available_parallelism().map_or(1, usize::from),
+            asked => asked.min(MOST_THREADS),
+        };
+        let reporter = self.progress.clone().map(|callback| {
+            Arc::new(Reporter {
+                callback,
+                caller: thread::current().id(),
+                due: Mutex::new(Instant::now() + FIRST_REPORT),
+                cancelled: AtomicBool::new(false),
+            })
+        });
+        Work { threads, reporter, abandoned: None }
+    }
+}
+
+struct Reporter {
+    callback: Progress,
+    caller: ThreadId,
+    due: Mutex<Instant>,
+    cancelled: AtomicBool,
+}
+
+impl Reporter {
+    fn report_if_due(&self, stage: &str, done: u64, total: u64) {
+        if thread::current().id() != self.caller || self.cancelled.load(Relaxed) {
+            return;
+        }
+        let mut due = self.due.lock().unwrap_or_else(PoisonError::into_inner);
+        if Instant::now() >= *due {
+            self.cancelled.store((self.callback)(stage, done, total).is_break(), Relaxed);
+            *due = Instant::now() + BETWEEN_REPORTS;
+        }
+    }
+}
+
+/// One call in progress. Everything that can take long borrows it.
+#[derive(Clone)]
+pub(crate) struct Work {
+    threads: usize,
+    reporter: Option<Arc<Reporter>>,
+    /// Set when a job beside this one has failed.
+    abandoned: Option<Arc<AtomicBool>>,
+}
+
+impl Work {
+    /// How many threads this call may use.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The same call, held to the calling thread.
+    pub fn serial(&self) -> Self {
+        Self { threads: 1, ..self.clone() }
+    }
+
+    /// Reports progress if that is due, and fails if the call should stop. It costs up to 50 ns,
+    /// on any thread: call it every few microseconds to milliseconds.
+    pub fn tick(&self, stage: &str, done: u64, total: u64) -> Result<()> {
+        let mut stop = self.abandoned.as_ref().is_some_and(|flag| flag.load(Relaxed));
+        if let Some(reporter) = &self.reporter {
+            reporter.report_if_due(stage, done, total);
+            stop |= reporter.cancelled.load(Relaxed);
+        }
+        if stop {
+            return Err(failure!(Cancelled, "the progress callback cancelled the call ({stage})"));
+        }
+        Ok(())
+    }
+
+    /// Runs `job` on everything in `jobs`, on the calling thread and as many more as allowed.
+    /// Each thread takes one element of `states`, so their number caps the threads too. The first
+    /// failure stops the rest.
+    pub fn for_each<S: Send, J>(
+        &self,
+        stage: &str,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        states: &mut [S],
+        job: impl Fn(&mut S, J, &Work) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let total = jobs.len();
+        let threads = self.threads.min(states.len()).min(total);
+        if threads <= 1 {
+            return jobs.enumerate().try_for_each(|(done, next)| {
+                self.tick(stage, done as u64, total as u64)?;
+                job(&mut states[0], next, self)
+            });
+        }
+
+        let abandoned = Arc::new(AtomicBool::new(false));
+        let inner = Self { abandoned: Some(abandoned.clone()), ..self.serial() };
+        let queue = Mutex::new(jobs.enumerate());
+        let first_failure = Mutex::new(Ok(()));
+        let record = |outcome: Result<()>| {
+            if outcome.is_err() && !abandoned.swap(true, Relaxed) {
+                *first_failure.lock().unwrap_or_else(PoisonError::into_inner) = outcome;
+            }
+        };
+        let drain = |state: &mut S| {
+            let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            record(std::iter::from_fn(take).try_for_each(|(done, next)| {
+                inner.tick(stage, done as u64, total as u64)?;
+                job(state, next, &inner)
+            }));
+        };
+        let (own, others) = states[..threads].split_at_mut(1);
+        thread::scope(|scope| {
+            let (alive, all_gone) = mpsc::channel::<()>();
+            for state in others {
+                let (alive, drain) = (alive.clone(), &drain);
+                // If the system refuses a thread, the remaining ones do its share.
+                let _ = thread::Builder::new().name(THREAD_NAME.into()).spawn_scoped(
+                    scope,
+                    move || {
+                        drain(state);
+                        drop(alive);
+                    },
+                );
+            }
+            drop(alive);
+            drain(&mut own[0]);
+            while all_gone.recv_timeout(FIRST_REPORT) == Err(mpsc::RecvTimeoutError::Timeout) {
+                record(inner.tick(stage, total as u64 - 1, total as u64));
+            }
+        });
+        first_failure.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs a factorisation on a pool that lives for this call only: a global pool would hang in
+    /// a forked child. `factorise` may run on another thread, so it must not call back to the user.
+    pub fn with_pool<T: Send>(&self, factorise: impl FnOnce(faer::Par) -> T + Send) -> T {
+        let builder = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .thread_name(|_| THREAD_NAME.into());
+        match (self.threads > 1).then(|| builder.build()) {
+            Some(Ok(pool)) => pool.install(|| factorise(faer::Par::rayon(self.threads))),
+            _ => factorise(faer::Par::Seq),
+        }
+    }
+}
