@@ -158,6 +158,127 @@ typedef struct kdpp_option_info {
   enum kdpp_option_type type;
 } kdpp_option_info;
 
+/**
+ * Gives L(i, j), the same throughout the kernel's life. NaN reports a failure.
+ */
+typedef double (*kdpp_entry_fn)(size_t i, size_t j, void *user);
+
+/**
+ * Releases user data. It is called once: when the last handle goes, or when creation fails.
+ */
+typedef void (*kdpp_release_fn)(void *user);
+
+/**
+ * Sets out[t] to L(i[t], j[t]) for each t below count. A non-zero return reports a failure.
+ */
+typedef int (*kdpp_batch_fn)(size_t count, const size_t *i, const size_t *j, double *out, void *user);
+
+/**
+ * The options and the error message of one call of a plugin's `create`. Each getter takes this
+ * table first, and returns 1 if the option was set, or 0, leaving its outputs alone, if not.
+ * What it gives lasts until `create` returns. The table only ever grows at the end.
+ */
+typedef struct kdpp_host {
+  /**
+   * The size of this table in the library that is running, in bytes.
+   */
+  size_t size;
+  /**
+   * The library's own.
+   */
+  const void *context;
+  /**
+   * Reads an integer or a flag.
+   */
+  int (*get_int)(const struct kdpp_host *host, const char *name, int64_t *value);
+  /**
+   * Reads a real.
+   */
+  int (*get_real)(const struct kdpp_host *host, const char *name, double *value);
+  /**
+   * Reads text.
+   */
+  int (*get_text)(const struct kdpp_host *host, const char *name, const char **value);
+  /**
+   * Reads a list of reals.
+   */
+  int (*get_reals)(const struct kdpp_host *host,
+                   const char *name,
+                   const double **values,
+                   size_t *count);
+  /**
+   * Reads a list of items.
+   */
+  int (*get_items)(const struct kdpp_host *host,
+                   const char *name,
+                   const size_t **items,
+                   size_t *count);
+  /**
+   * Reads a matrix, row by row.
+   */
+  int (*get_matrix)(const struct kdpp_host *host,
+                    const char *name,
+                    const double **values,
+                    size_t *rows,
+                    size_t *columns);
+  /**
+   * Says why `create` is about to fail. The message is copied.
+   */
+  void (*set_error)(const struct kdpp_host *host, const char *message);
+} kdpp_host;
+
+/**
+ * A kind of kernel, written in C. A plugin is a shared library that exports
+ * `const kdpp_plugin *kdpp_plugin_v1(void)`. The table only ever grows at the end.
+ */
+typedef struct kdpp_plugin {
+  /**
+   * sizeof(kdpp_plugin).
+   */
+  size_t size;
+  /**
+   * Its name in the registry, which must contain a dot, as in "acme.tanimoto".
+   */
+  const char *name;
+  /**
+   * What the kernel is, in a sentence or two.
+   */
+  const char *help;
+  /**
+   * The options that it takes. Trees and graphs cannot be among them.
+   */
+  const struct kdpp_option_info *options;
+  /**
+   * How many there are.
+   */
+  size_t option_count;
+  /**
+   * Non-zero if `entries` may run on the library's threads, and on several at once.
+   */
+  int thread_safe;
+  /**
+   * Non-zero if L(i, j) equals L(j, i).
+   */
+  int symmetric;
+  /**
+   * Makes a kernel from options whose names and types are already checked: sets the number of
+   * items and the state that the other functions get. A non-zero return reports a failure.
+   */
+  int (*create)(const struct kdpp_host *host, size_t *items, void **state);
+  /**
+   * Gives entries of L.
+   */
+  kdpp_batch_fn entries;
+  /**
+   * Frees the state of a successful `create`, once. It may be NULL.
+   */
+  kdpp_release_fn destroy;
+  /**
+   * Gives an item's label, which lasts as long as the state, or NULL. It may be NULL itself.
+   */
+  const char *(*label)(size_t item, void *state);
+} kdpp_plugin;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -433,6 +554,79 @@ enum kdpp_status kdpp_sampler_log_probability(struct kdpp_sampler *sampler,
  * the first kdpp_sampler_log_probability.
  */
 enum kdpp_status kdpp_sampler_inclusion(struct kdpp_sampler *sampler, double *out, size_t capacity);
+
+/**
+ * Makes a kernel from an n × n matrix, which is copied unless "borrow" is set. Takes "form",
+ * "symmetric", "check", "layout" and "borrow". Free it with kdpp_kernel_free.
+ * KDPP_INVALID_ARGUMENT if an entry is not finite; KDPP_INVALID_KERNEL if the matrix is not
+ * symmetric, or not positive semidefinite on the items checked. O(n²).
+ */
+enum kdpp_status kdpp_kernel_dense(size_t n,
+                                   const double *matrix,
+                                   const struct kdpp_options *options,
+                                   struct kdpp_kernel **out);
+
+/**
+ * Makes the kernel of the dot products of n rows of d features, which are copied unless "borrow"
+ * is set. Takes "layout" and "borrow". Free it with kdpp_kernel_free. KDPP_INVALID_ARGUMENT if a
+ * value is not finite. O(nd).
+ */
+enum kdpp_status kdpp_kernel_features(size_t n,
+                                      size_t d,
+                                      const double *rows,
+                                      const struct kdpp_options *options,
+                                      struct kdpp_kernel **out);
+
+/**
+ * Makes a kernel that falls with the distance between n points of d coordinates, which are copied
+ * unless "borrow" is set. Takes "shape", "bandwidth", "layout" and "borrow". Free it with
+ * kdpp_kernel_free. KDPP_INVALID_ARGUMENT if a value is not finite. O(nd).
+ */
+enum kdpp_status kdpp_kernel_points(size_t n,
+                                    size_t d,
+                                    const double *rows,
+                                    const struct kdpp_options *options,
+                                    struct kdpp_kernel **out);
+
+/**
+ * Makes a kernel of n items from a function, without ever building the matrix of a large one.
+ * Takes "form", "symmetric", "check" and "thread_safe". The kernel owns `user` from this call on,
+ * even if it fails; `release` may be NULL. Free it with kdpp_kernel_free. KDPP_CALLBACK if the
+ * function gives NaN; KDPP_INVALID_KERNEL if the items checked are not symmetric or not positive
+ * semidefinite. Costs at most 256² entries, or n² for a full check.
+ */
+enum kdpp_status kdpp_kernel_callback(size_t n,
+                                      kdpp_entry_fn entry,
+                                      void *user,
+                                      kdpp_release_fn release,
+                                      const struct kdpp_options *options,
+                                      struct kdpp_kernel **out);
+
+/**
+ * Makes a kernel from a function that gives many entries a call, which suits vector code and
+ * interpreters. Options, ownership, errors and cost are as for kdpp_kernel_callback.
+ */
+enum kdpp_status kdpp_kernel_batch_callback(size_t n,
+                                            kdpp_batch_fn entries,
+                                            void *user,
+                                            kdpp_release_fn release,
+                                            const struct kdpp_options *options,
+                                            struct kdpp_kernel **out);
+
+/**
+ * Adds a kind of kernel to the registry, for the life of the process. The table and its strings
+ * are copied; its functions must stay loaded. KDPP_INVALID_ARGUMENT if the table is too short or
+ * lacks a function, or if the name has no dot or is taken. O(options).
+ */
+enum kdpp_status kdpp_registry_add(const struct kdpp_plugin *table);
+
+/**
+ * Loads the plugin in a shared library, which runs its code, and adds its kind of kernel. It is
+ * never unloaded, and loading it again succeeds. KDPP_IO if the file cannot be loaded;
+ * KDPP_INVALID_ARGUMENT if it does not export kdpp_plugin_v1, or as for kdpp_registry_add. A
+ * failed load registers nothing.
+ */
+enum kdpp_status kdpp_registry_load(const char *path);
 
 #ifdef __cplusplus
 }  // extern "C"

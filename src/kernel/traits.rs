@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ffi::CStr;
 
+use super::user::Table;
 use crate::error::{Index, Result, ensure, failure, quoted, suggestion};
 use crate::{linalg, memory};
 
@@ -35,6 +36,21 @@ impl Default for Properties {
     }
 }
 
+/// Roughly what entries cost, in seconds on one core. It guides the choice of a method.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    /// One entry of a [`block`](Kernel::block).
+    pub entry: f64,
+    /// A row that has not been asked for lately, besides its entries: a sparse solve, say.
+    pub row: f64,
+}
+
+impl Default for Cost {
+    fn default() -> Self {
+        Self { entry: 2e-8, row: 0.0 }
+    }
+}
+
 /// An immutable matrix over items numbered from 0. Only [`name`](Self::name),
 /// [`size`](Self::size) and [`entries`](Self::entries) are needed. Items passed to these methods
 /// are in range; users call the checked ones on `dyn Kernel`.
@@ -53,7 +69,8 @@ pub trait Kernel: Any + Send + Sync {
         Properties::default()
     }
 
-    /// Fills `out`, row by row, with the entries where `rows` and `columns` cross.
+    /// Fills `out`, row by row, with the entries where `rows` and `columns` cross. Methods put
+    /// the few items that they keep asking about in `rows`, and the many others in `columns`.
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
         let mut repeated = memory::zeroed(columns.len())?;
         for (&row, out) in rows.iter().zip(out.chunks_mut(columns.len().max(1))) {
@@ -61,6 +78,32 @@ pub trait Kernel: Any + Send + Sync {
             self.entries(&repeated, columns, out)?;
         }
         Ok(())
+    }
+
+    /// Fills `out` with the diagonal entries of the items from `first` on.
+    fn diagonal(&self, first: usize, out: &mut [f64]) -> Result<()> {
+        let items = memory::collected(first..first + out.len())?;
+        self.entries(&items, &items, out)
+    }
+
+    /// One row an item, if the entries are the dot products of rows that the kernel holds.
+    fn features(&self) -> Option<&Table> {
+        None
+    }
+
+    /// What entries cost.
+    fn cost(&self) -> Cost {
+        Cost::default()
+    }
+
+    /// A number that the rank cannot exceed.
+    fn rank_bound(&self) -> usize {
+        self.features().map_or(usize::MAX, Table::columns).min(self.size())
+    }
+
+    /// What to tell a user whose k is above the rank.
+    fn rank_advice(&self) -> Option<&str> {
+        None
     }
 
     /// The logarithm of the minor of distinct items: minus infinity if it is singular.

@@ -1,8 +1,17 @@
-//! Linear algebra, thin over faer and pulp.
+//! Linear algebra, thin over faer and pulp. Allocation is fallible and parallelism explicit.
 
-use crate::error::{Result, failure};
+mod dense;
+mod determinant;
+mod elementary;
+mod pivoted;
+mod vector;
 
-/// The log determinant of the square matrix of `items`, which is overwritten.
-pub(crate) fn log_det(_matrix: &mut [f64], _items: &[usize], _symmetric: bool) -> Result<f64> {
-    Err(failure!(Unsupported, "this kernel has no log determinant"))
-}
+pub(crate) use dense::{
+    Eigen, cholesky, gram, product, scratch, subtract_product, symmetric_eigen,
+};
+pub(crate) use determinant::{
+    SINGLE_ROUNDING, SUSPECT, inverse_roots, log_det, require_semidefinite, scale_both_sides,
+};
+pub(crate) use elementary::{Selection, log_add, log_elementary, log_scale_for_mean, logistic};
+pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};
+pub(crate) use vector::{Arithmetic, dot, vectorized};

@@ -46,7 +46,12 @@ pub fn create(name: &str, options: &Options) -> Result<Arc<dyn Kernel>> {
 /// Adds a kind of kernel for the life of the process. Its name must contain a dot, as in
 /// `acme.tanimoto`, so that no later built-in can collide with it.
 pub fn add(factory: Box<dyn KernelFactory>) -> Result<()> {
-    let name = factory.name();
+    let name = factory.name().to_owned();
+    add_with(&name, || factory)
+}
+
+/// Adds the kind of kernel that `make` gives, once its name is known to be free.
+pub(crate) fn add_with(name: &str, make: impl FnOnce() -> Box<dyn KernelFactory>) -> Result<()> {
     ensure!(
         name.contains('.'),
         InvalidArgument,
@@ -60,6 +65,6 @@ pub fn add(factory: Box<dyn KernelFactory>) -> Result<()> {
         "the kernel name {} is already taken",
         quoted(name)
     );
-    registry.push(Box::leak(factory));
+    registry.push(Box::leak(make()));
     Ok(())
 }

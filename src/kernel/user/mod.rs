@@ -1,5 +1,56 @@
 //! Kernels that users bring: matrices, features, points and functions.
 
-use super::Builtin;
+mod callback;
+mod check;
+mod dense;
+mod features;
+mod points;
+mod shape;
+mod table;
+mod unit;
 
-pub(crate) const KERNELS: &[Builtin] = &[];
+use std::sync::Arc;
+
+pub use super::traits::Cost;
+pub use callback::{Callback, CallbackParams};
+pub use check::{Check, MatrixParams};
+pub use dense::Dense;
+pub use features::Features;
+pub use points::{Points, PointsParams};
+pub use shape::Shape;
+pub use table::{Layout, Table};
+pub(crate) use unit::UnitDiagonal;
+
+use super::Builtin;
+use crate::options::{OptionInfo, OptionType, join};
+
+const fn matrix(help: &'static str) -> OptionInfo {
+    OptionInfo::required("matrix", OptionType::Matrix, help)
+}
+
+pub(crate) const KERNELS: &[Builtin] = &[
+    Builtin {
+        name: "dense",
+        help: "A square matrix, as given.",
+        options: join!(&[matrix("the n × n entries")], Dense::OPTIONS),
+        create: |options| {
+            let params = MatrixParams::from_options(options)?;
+            Ok(Arc::new(Dense::new(Table::from_options(options)?, &params)?))
+        },
+    },
+    Builtin {
+        name: "features",
+        help: "The dot products of the rows of a matrix.",
+        options: join!(&[matrix("one row of features an item")], Features::OPTIONS),
+        create: |options| Ok(Arc::new(Features::new(Table::from_options(options)?)?)),
+    },
+    Builtin {
+        name: "points",
+        help: "A similarity that falls with the distance between the rows of a matrix.",
+        options: join!(&[matrix("one row of coordinates an item")], Points::OPTIONS),
+        create: |options| {
+            let params = PointsParams::from_options(options)?;
+            Ok(Arc::new(Points::new(Table::from_options(options)?, &params)?))
+        },
+    },
+];

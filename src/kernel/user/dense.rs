@@ -1,0 +1,90 @@
+//! A kernel given as a matrix.
+
+use super::Cost;
+use super::check::{asymmetry, find_asymmetry};
+use super::{MatrixParams, Table, unit};
+use crate::error::{Result, ensure};
+use crate::kernel::{Kernel, Properties};
+use crate::options::{OptionInfo, join};
+
+/// A square matrix, as given.
+pub struct Dense {
+    table: Table,
+    properties: Properties,
+}
+
+impl Dense {
+    /// The options of the constructor, by name.
+    pub const OPTIONS: &[OptionInfo] = join!(MatrixParams::OPTIONS, Table::OPTIONS);
+
+    /// Checks that the matrix is finite and, unless `params` says otherwise, symmetric and
+    /// positive semidefinite. O(n²).
+    pub fn new(table: Table, params: &MatrixParams) -> Result<Self> {
+        let (n, columns) = (table.rows(), table.columns());
+        ensure!(n == columns, InvalidArgument, "the matrix must be square, not {n} × {columns}");
+        let work = params.control.start();
+        if !params.symmetric {
+            table.require_finite()?;
+        } else if let Some((row, column)) = find_asymmetry(table.values(), n, params.form, &work)? {
+            table.require_finite()?;
+            let matrix = table.view();
+            return Err(asymmetry(row, column, [matrix[(row, column)], matrix[(column, row)]]));
+        }
+        let kernel = Self { table, properties: params.properties(true) };
+        params.verify(&kernel, &work)?;
+        Ok(kernel)
+    }
+
+    /// The matrix.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// A symmetric matrix is read along its storage, whatever the layout.
+    fn strides(&self) -> (usize, usize) {
+        if self.properties.symmetric { (self.size(), 1) } else { self.table.strides() }
+    }
+}
+
+impl Kernel for Dense {
+    fn name(&self) -> &str {
+        "dense"
+    }
+
+    fn size(&self) -> usize {
+        self.table.rows()
+    }
+
+    fn properties(&self) -> Properties {
+        self.properties
+    }
+
+    fn entries(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
+        let (values, (down, across)) = (self.table.values(), self.strides());
+        for ((out, row), column) in out.iter_mut().zip(rows).zip(columns) {
+            *out = values[row * down + column * across];
+        }
+        Ok(())
+    }
+
+    fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
+        let (values, (down, across)) = (self.table.values(), self.strides());
+        for (out, row) in out.chunks_exact_mut(columns.len().max(1)).zip(rows) {
+            let row = &values[row * down..];
+            out.iter_mut().zip(columns).for_each(|(out, column)| *out = row[column * across]);
+        }
+        Ok(())
+    }
+
+    fn cost(&self) -> Cost {
+        Cost { entry: if self.size() > 1000 { 3e-9 } else { 1e-9 }, row: 0.0 }
+    }
+
+    fn fact_names(&self) -> &[&str] {
+        if self.properties.symmetric { &["matrix", "rank"] } else { &["matrix"] }
+    }
+
+    fn fact(&self, name: &str) -> Result<Vec<f64>> {
+        if name == "rank" { unit::rank(self) } else { self.table.by_rows() }
+    }
+}

@@ -1,0 +1,107 @@
+//! A kernel of dot products.
+
+use faer::{MatMut, MatRef, Par};
+
+use super::Cost;
+use super::{Layout, Table, unit};
+use crate::error::{Index, Result, ensure};
+use crate::kernel::Kernel;
+use crate::linalg::{self, dot};
+use crate::memory;
+use crate::options::OptionInfo;
+
+/// L(i, j) is the dot product of rows i and j.
+pub struct Features {
+    table: Table,
+    squared_lengths: Vec<f64>,
+}
+
+impl Features {
+    /// The options of the constructor, by name.
+    pub const OPTIONS: &[OptionInfo] = Table::OPTIONS;
+
+    /// Checks that the features are finite. O(nd).
+    pub fn new(table: Table) -> Result<Self> {
+        table.require_columns()?;
+        let mut squared_lengths: Vec<f64> = memory::zeroed(table.rows())?;
+        match table.layout() {
+            Layout::Row => {
+                let rows = table.values().chunks_exact(table.columns());
+                squared_lengths.iter_mut().zip(rows).for_each(|(sum, row)| *sum = dot(row, row));
+            }
+            Layout::Column => {
+                for column in table.values().chunks_exact(table.rows().max(1)) {
+                    squared_lengths.iter_mut().zip(column).for_each(|(sum, x)| *sum += x * x);
+                }
+            }
+        }
+        if !squared_lengths.iter().all(|sum| sum.is_finite()) {
+            table.require_finite()?;
+        }
+        // A row too short to square may count as 0 only beside far longer ones.
+        let longest = squared_lengths.iter().copied().fold(0.0, f64::max);
+        for (row, &sum) in squared_lengths.iter().enumerate() {
+            let is_zero = || table.view().row(row).iter().all(|&x| x == 0.0);
+            ensure!(
+                sum.is_normal() || (sum.is_finite() && (longest > 1e-250 || is_zero())),
+                InvalidArgument,
+                "the squared length of row {} is beyond double precision; rescale the features",
+                Index(row)
+            );
+        }
+        Ok(Self { table, squared_lengths })
+    }
+}
+
+impl Kernel for Features {
+    fn name(&self) -> &str {
+        "features"
+    }
+
+    fn size(&self) -> usize {
+        self.table.rows()
+    }
+
+    fn entries(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
+        for ((out, &row), &column) in out.iter_mut().zip(rows).zip(columns) {
+            *out = dot(&self.table.gather(&[row])?, &self.table.gather(&[column])?);
+        }
+        Ok(())
+    }
+
+    fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
+        let d = self.table.columns();
+        let left = self.table.gather(rows)?;
+        let left = MatRef::from_row_major_slice(&left, rows.len(), d);
+        let mut out = MatMut::from_column_major_slice_mut(out, columns.len(), rows.len());
+        let at_once = (1 << 15) / d + 16;
+        for (first, columns) in (0..).step_by(at_once).zip(columns.chunks(at_once)) {
+            let right = self.table.gather(columns)?;
+            let right = MatRef::from_row_major_slice(&right, columns.len(), d);
+            let out = out.as_mut().subrows_mut(first, columns.len());
+            linalg::product(out, right, left.transpose(), Par::Seq);
+        }
+        Ok(())
+    }
+
+    fn diagonal(&self, first: usize, out: &mut [f64]) -> Result<()> {
+        out.copy_from_slice(&self.squared_lengths[first..first + out.len()]);
+        Ok(())
+    }
+
+    fn features(&self) -> Option<&Table> {
+        Some(&self.table)
+    }
+
+    fn cost(&self) -> Cost {
+        Cost { entry: 2e-9 + 1e-10 * self.table.columns() as f64, row: 0.0 }
+    }
+
+    fn fact_names(&self) -> &[&str] {
+        &["features", "rank"]
+    }
+
+    fn fact(&self, name: &str) -> Result<Vec<f64>> {
+        if name == "rank" { unit::rank(self) } else { self.table.by_rows() }
+    }
+}

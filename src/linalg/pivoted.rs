@@ -1,0 +1,258 @@
+//! Cholesky factorisation with pivoting, a block of pivots at a time, of a matrix that is never
+//! formed. It gives the numerical rank, a low-rank factor and the greedy set.
+
+use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
+use faer::{MatMut, MatRef, Par};
+
+use super::{SUSPECT, require_semidefinite, subtract_product, vectorized};
+use crate::error::Result;
+use crate::memory::{self, Grow};
+use crate::work::Work;
+
+/// A residual up to this, beside a diagonal of 1 and after `depth` pivots, is rounding.
+pub(crate) fn rounding_floor(depth: usize) -> f64 {
+    (16.0 + 4.0 * depth as f64) * f64::EPSILON
+}
+
+/// A symmetric matrix with a unit diagonal.
+pub(crate) trait Correlations {
+    /// Fills `out`, row by row, with the entries where `rows` and `columns` cross.
+    fn fill(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()>;
+
+    /// Whether each new row costs far more than its entries.
+    fn has_costly_rows(&self) -> bool {
+        false
+    }
+
+    /// The square matrix of some items.
+    fn square(&self, items: &[usize]) -> Result<Vec<f64>> {
+        let mut matrix = memory::zeroed(memory::area(items.len(), items.len())?)?;
+        self.fill(items, items, &mut matrix)?;
+        Ok(matrix)
+    }
+
+    /// Refuses a negative minor among some items, unless rounding explains it.
+    fn require_semidefinite(&self, items: &[usize]) -> Result<()> {
+        require_semidefinite(&mut self.square(items)?, items, Par::Seq)
+    }
+}
+
+/// A factorisation in progress. A *place* is a position in `items`.
+pub(crate) struct Pivoted<'a> {
+    source: &'a dyn Correlations,
+    pub items: Vec<usize>,
+    /// Pivots are chosen as if each row and column were multiplied by its positive amplitude.
+    pub amplitudes: Vec<f64>,
+    /// What the factor leaves of each diagonal entry: 0 if that is rounding.
+    pub residuals: Vec<f64>,
+    /// One column a pivot, one after another.
+    pub factor: Vec<f64>,
+    /// The places of the pivots.
+    pub pivots: Vec<usize>,
+}
+
+impl<'a> Pivoted<'a> {
+    /// How many places compete for the pivots of one block.
+    const CANDIDATES: usize = 96;
+
+    pub fn new(
+        source: &'a dyn Correlations,
+        items: Vec<usize>,
+        amplitudes: Vec<f64>,
+    ) -> Result<Self> {
+        let residuals = memory::filled(items.len(), 1.0)?;
+        Ok(Self { source, items, amplitudes, residuals, factor: Vec::new(), pivots: Vec::new() })
+    }
+
+    pub fn rank(&self) -> usize {
+        self.pivots.len()
+    }
+
+    /// The factor, with one row a place.
+    pub fn columns(&self) -> MatRef<'_, f64> {
+        MatRef::from_column_major_slice(&self.factor, self.items.len(), self.rank())
+    }
+
+    /// The items of the pivots.
+    pub fn pivot_items(&self) -> Result<Vec<usize>> {
+        self.items_at(&self.pivots)
+    }
+
+    /// The log determinant of the first `count` pivots, without amplitudes.
+    pub fn log_det(&self, count: usize) -> f64 {
+        let columns = self.columns();
+        (0..count).map(|step| 2.0 * columns[(self.pivots[step], step)].ln()).sum()
+    }
+
+    /// The root of a place's residual, with its amplitude.
+    pub fn score(&self, place: usize) -> f64 {
+        self.amplitudes[place] * self.residuals[place].sqrt()
+    }
+
+    /// The `count` places of the highest positive scores, best first and ties in order.
+    pub fn leaders(&self, count: usize) -> Result<Vec<usize>> {
+        let by_score = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        let (mut leaders, mut bar) = (memory::with_capacity(4 * count)?, 0.0);
+        for place in 0..self.items.len() {
+            let score = self.score(place);
+            if score > bar {
+                leaders.push((score, place));
+                if leaders.len() == 4 * count {
+                    bar = leaders.select_nth_unstable_by(count - 1, by_score).1.0;
+                    leaders.truncate(count);
+                }
+            }
+        }
+        leaders.sort_unstable_by(by_score);
+        memory::collected(leaders.iter().take(count).map(|leader| leader.1))
+    }
+
+    /// Adds a block of pivots, up to a rank of `limit`, and tells whether it added any. Each has
+    /// at least `greed` times the highest score, so 1 is the greedy order.
+    pub fn extend(&mut self, limit: usize, greed: f64, work: &Work) -> Result<bool> {
+        if self.rank() >= limit {
+            return Ok(false);
+        }
+        let count = if self.source.has_costly_rows() { 1 } else { Self::CANDIDATES };
+        let mut candidates = self.leaders(count + 1)?;
+        let runner_up = if candidates.len() > count { candidates.pop() } else { None };
+        let bar = runner_up.map_or(0.0, |place| greed * self.score(place));
+        Ok(self.pivot_among(&candidates, bar, limit, work)? > 0)
+    }
+
+    /// Pivots greedily among `candidates` while a score reaches `bar`, up to a rank of `limit`.
+    /// Gives the number of new pivots.
+    pub fn pivot_among(
+        &mut self,
+        candidates: &[usize],
+        bar: f64,
+        limit: usize,
+        work: &Work,
+    ) -> Result<usize> {
+        work.tick("factorising the kernel", self.rank() as u64, 0)?;
+        let (count, rank) = (candidates.len(), self.rank());
+        let mut block = self.source.square(&self.items_at(candidates)?)?;
+        let rows = self.rows_at(candidates)?;
+        let rows = MatRef::from_column_major_slice(&rows, count, rank);
+        let out = MatMut::from_column_major_slice_mut(&mut block, count, count);
+        subtract_product(out, rows, rows.transpose(), Par::Seq);
+
+        let mut left = memory::collected(candidates.iter().map(|&place| self.residuals[place]))?;
+        let mut chosen: Vec<usize> = memory::with_capacity(count)?;
+        while rank + chosen.len() < limit {
+            let floor = rounding_floor(rank + chosen.len());
+            let score = |at: usize| self.amplitudes[candidates[at]] * left[at].sqrt();
+            let scores = (0..count).rev().filter(|&at| left[at] > floor).map(|at| (score(at), at));
+            let best = scores.max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, next)) = best.filter(|best| best.0 >= bar) else { break };
+            // Each chosen column of the block becomes a column of its factor.
+            let mut column = memory::copied(&block[next * count..][..count])?;
+            for earlier in chosen.iter().map(|&at| &block[at * count..][..count]) {
+                let weight = earlier[next];
+                column.iter_mut().zip(earlier).for_each(|(x, y)| *x -= weight * y);
+            }
+            column[next] = left[next];
+            let inverse_root = 1.0 / left[next].sqrt();
+            for ((out, x), left) in block[next * count..].iter_mut().zip(column).zip(&mut left) {
+                *out = x * inverse_root;
+                *left -= *out * *out;
+            }
+            left[next] = 0.0;
+            chosen.push(next);
+        }
+
+        let added = chosen.len();
+        let entry = |at: usize| block[chosen[at / added] * count + chosen[at % added]];
+        let triangle = memory::collected((0..added * added).map(entry))?;
+        let places = memory::collected(chosen.iter().map(|&at| candidates[at]))?;
+        if added > 0 {
+            self.eliminate(
+                &places,
+                MatRef::from_column_major_slice(&triangle, added, added),
+                work,
+            )?;
+        }
+        Ok(added)
+    }
+
+    /// Appends the columns of new pivots, whose own factor is `triangle`.
+    fn eliminate(&mut self, places: &[usize], triangle: MatRef<f64>, work: &Work) -> Result<()> {
+        let (n, rank, added) = (self.items.len(), self.rank(), places.len());
+        let (items, rows) = (self.items_at(places)?, self.rows_at(places)?);
+        self.pivots.make_room(added)?;
+        self.factor.make_room(memory::area(n, added)?)?;
+        self.factor.resize(n * (rank + added), 0.0);
+        let (old, new) = self.factor.split_at_mut(n * rank);
+        let at_once = (1 << 18) / n + 1;
+        for (items, out) in items.chunks(at_once).zip(new.chunks_mut(at_once * n)) {
+            work.tick("factorising the kernel", rank as u64, 0)?;
+            self.source.fill(items, &self.items, out)?;
+        }
+        let mut out = MatMut::from_column_major_slice_mut(new, n, added);
+        let update = |par| {
+            let rows = MatRef::from_column_major_slice(&rows, added, rank);
+            let old = MatRef::from_column_major_slice(old, n, rank);
+            subtract_product(out.as_mut(), old, rows.transpose(), par);
+            solve_lower_triangular_in_place(triangle, out.transpose_mut(), par);
+        };
+        if n * rank * added > 1 << 26 {
+            work.with_pool(update)
+        } else {
+            work.serial().with_pool(update)
+        }
+
+        let mut suspect = None;
+        for (step, (column, &place)) in new.chunks_exact_mut(n).zip(places).enumerate() {
+            column[place] = 0.0;
+            self.residuals[place] = 0.0;
+            let found = take_column(column, &mut self.residuals, rounding_floor(rank + step + 1));
+            suspect = suspect.or(found);
+            column[place] = triangle[(step, step)];
+        }
+        self.pivots.extend_from_slice(places);
+        let Some(suspect) = suspect else { return Ok(()) };
+        let mut items = self.pivot_items()?;
+        if !self.pivots.contains(&suspect) {
+            items.try_push(self.items[suspect])?;
+        }
+        self.source.require_semidefinite(&items)
+    }
+
+    fn items_at(&self, places: &[usize]) -> Result<Vec<usize>> {
+        memory::collected(places.iter().map(|&place| self.items[place]))
+    }
+
+    /// The factor's rows at some places, column by column.
+    pub fn rows_at(&self, places: &[usize]) -> Result<Vec<f64>> {
+        let mut rows = memory::with_capacity(memory::area(places.len(), self.rank())?)?;
+        for column in self.factor.chunks_exact(self.items.len().max(1)) {
+            rows.extend(places.iter().map(|&place| column[place]));
+        }
+        Ok(rows)
+    }
+}
+
+/// Takes a column's squares off the residuals. No entry may take more than is left, so rounding
+/// cannot grow. Gives the place that overdraws most, if any clearly does.
+fn take_column(column: &mut [f64], residuals: &mut [f64], floor: f64) -> Option<usize> {
+    vectorized(
+        #[inline(always)]
+        |_| {
+            let after = |place: usize| residuals[place] - column[place] * column[place];
+            let overdrawn = column.iter().zip(&*residuals).map(|(x, left)| left - x * x < 0.0);
+            let mut suspect = None;
+            if overdrawn.fold(false, |any, this| any | this) {
+                let worst = (0..column.len()).filter(|&place| after(place) < SUSPECT);
+                suspect = worst.min_by(|&a, &b| after(a).total_cmp(&after(b)));
+                for (x, left) in column.iter_mut().zip(&*residuals) {
+                    *x = if *x * *x > *left { left.sqrt().copysign(*x) } else { *x };
+                }
+            }
+            for (x, left) in column.iter().zip(residuals) {
+                let rest = *left - x * x;
+                *left = if rest > floor { rest } else { 0.0 };
+            }
+            suspect
+        },
+    )
+}
