@@ -20,6 +20,7 @@ pub mod options;
 mod random;
 pub mod registry;
 mod sampler;
+mod scaling;
 pub mod tree;
 mod work;
 
