@@ -115,6 +115,11 @@ typedef enum kdpp_option_type {
 } kdpp_option_type;
 
 /**
+ * An undirected graph with positive weights. It is immutable, and threads may share it.
+ */
+typedef struct kdpp_graph kdpp_graph;
+
+/**
  * A matrix over items. It is immutable, and threads may share it.
  */
 typedef struct kdpp_kernel kdpp_kernel;
@@ -298,6 +303,112 @@ const char *kdpp_last_error_from_one(void);
  * The library's version, as "major.minor.patch". The string is static. O(1).
  */
 const char *kdpp_version(void);
+
+/**
+ * Reads an edge list, Matrix Market or METIS file (.graph, .metis), plain or gzipped. Takes the
+ * options "format", "header", "weight_column", "weight_is" and "repeats". Free the graph with
+ * kdpp_graph_free. KDPP_IO if the file cannot be read; KDPP_PARSE, with the line, if it is
+ * malformed or has a negative weight. O(size of the file).
+ */
+enum kdpp_status kdpp_graph_read(const char *path,
+                                 const struct kdpp_options *options,
+                                 struct kdpp_graph **out);
+
+/**
+ * kdpp_graph_read on `size` bytes in memory, which are copied. METIS needs the option "format".
+ */
+enum kdpp_status kdpp_graph_parse(const void *bytes,
+                                  size_t size,
+                                  const struct kdpp_options *options,
+                                  struct kdpp_graph **out);
+
+/**
+ * Makes a graph whose edge i joins from[i] and to[i]; `weight` may be NULL. Self-loops and edges
+ * of weight 0 are dropped. Takes the options "weight_is" and "repeats". Free the graph with
+ * kdpp_graph_free. Fails on an end out of range, and on a weight that is negative or not finite.
+ * O(vertices + edges).
+ */
+enum kdpp_status kdpp_graph_from_edges(size_t vertices,
+                                       size_t edges,
+                                       const size_t *from,
+                                       const size_t *to,
+                                       const double *weight,
+                                       const struct kdpp_options *options,
+                                       struct kdpp_graph **out);
+
+/**
+ * kdpp_graph_from_edges with one label a vertex. The labels are copied; `label`, or any of its
+ * elements, may be NULL.
+ */
+enum kdpp_status kdpp_graph_from_labelled_edges(size_t vertices,
+                                                size_t edges,
+                                                const size_t *from,
+                                                const size_t *to,
+                                                const double *weight,
+                                                const char *const *label,
+                                                const struct kdpp_options *options,
+                                                struct kdpp_graph **out);
+
+/**
+ * Frees a graph, or nothing if it is NULL. Its kernels keep their own share of it.
+ */
+void kdpp_graph_free(struct kdpp_graph *graph);
+
+/**
+ * Sets a graph, of which the options keep a share. Fails only on NULL. O(1).
+ */
+enum kdpp_status kdpp_options_set_graph(struct kdpp_options *options,
+                                        const char *name,
+                                        const struct kdpp_graph *graph);
+
+/**
+ * The number of vertices; 0 for NULL. O(1).
+ */
+size_t kdpp_graph_vertices(const struct kdpp_graph *graph);
+
+/**
+ * The number of distinct, undirected edges, without self-loops; 0 for NULL. They are numbered by
+ * first appearance. O(1).
+ */
+size_t kdpp_graph_edges(const struct kdpp_graph *graph);
+
+/**
+ * The number of connected components, isolated vertices among them; 0 for NULL. O(1).
+ */
+size_t kdpp_graph_components(const struct kdpp_graph *graph);
+
+/**
+ * A vertex's component, numbered in order of their lowest vertices; 0 for NULL or out of range.
+ * O(log components).
+ */
+size_t kdpp_graph_component(const struct kdpp_graph *graph, size_t vertex);
+
+/**
+ * A vertex's label, which the graph owns: the id that its file used. NULL if it has none or is
+ * out of range. O(1).
+ */
+const char *kdpp_graph_label(const struct kdpp_graph *graph, size_t vertex);
+
+/**
+ * Finds the vertex with a label. KDPP_INVALID_ARGUMENT if none or several have it. O(vertices) at
+ * first, and then O(1).
+ */
+enum kdpp_status kdpp_graph_find(const struct kdpp_graph *graph, const char *label, size_t *vertex);
+
+/**
+ * The vertex that an edge first appeared from; 0 for NULL or out of range. O(1).
+ */
+size_t kdpp_graph_edge_from(const struct kdpp_graph *graph, size_t edge);
+
+/**
+ * An edge's other end; 0 for NULL or out of range. O(1).
+ */
+size_t kdpp_graph_edge_to(const struct kdpp_graph *graph, size_t edge);
+
+/**
+ * An edge's weight, as a strength and with its repeats merged; 0 for NULL or out of range. O(1).
+ */
+double kdpp_graph_edge_weight(const struct kdpp_graph *graph, size_t edge);
 
 /**
  * Makes any kernel of the registry by name. The arguments of its own constructor are options too

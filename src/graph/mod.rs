@@ -1,3 +1,17 @@
-//! Graphs, and their readers.
+//! Graphs, their readers, and the linear algebra and random walks of their Laplacians.
 
+mod edges;
+mod handle;
+mod laplacian;
 pub(crate) mod modes;
+mod nearest;
+mod network;
+mod options;
+mod read;
+
+pub use handle::Graph;
+pub(crate) use laplacian::Laplacian;
+pub use laplacian::{Component, LaplacianKind, LaplacianOptions};
+pub use nearest::Nearest;
+pub(crate) use network::Network;
+pub use options::{EdgeOptions, Format, ReadOptions, Repeats, WeightColumn, WeightIs};

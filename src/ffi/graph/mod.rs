@@ -1,7 +1,16 @@
 //! Graphs and their kernels.
 
+mod handle;
 mod modes;
 
-use super::describe::Call;
+pub(super) use handle::{kdpp_graph, kernel_on};
 
-pub(super) const CALLS: &[Call] = &[];
+use super::describe::Call;
+use crate::graph::{EdgeOptions, ReadOptions};
+
+pub(super) const CALLS: &[Call] = &[
+    ("graph_read", ReadOptions::OPTIONS),
+    ("graph_parse", ReadOptions::OPTIONS),
+    ("graph_from_edges", EdgeOptions::OPTIONS),
+    ("graph_from_labelled_edges", EdgeOptions::OPTIONS),
+];

@@ -1,0 +1,187 @@
+//! Adjacency lists, renumbered so that neighbours are near each other in memory.
+
+use std::ops::Range;
+
+use super::edges::{Edges, bucket_starts};
+use crate::error::Result;
+use crate::memory::{self, Grow};
+use crate::work::Work;
+
+const UNSEEN: u32 = u32::MAX;
+
+/// A graph whose vertices, here called nodes, are numbered breadth first, so that each component
+/// is a range. Each edge is two arcs.
+#[derive(Debug, Default)]
+pub(crate) struct Network {
+    /// Where each node's arcs start, and where the last node's end.
+    pub starts: Vec<u32>,
+    /// The node that each arc leads to.
+    pub heads: Vec<u32>,
+    /// Each arc's weight, in units. It is empty if every weight is one unit.
+    pub weights: Vec<f64>,
+    /// The weight that counts as 1 here, so that sums and products stay in range.
+    pub unit: f64,
+    /// Where each component starts, and where the last one ends.
+    bounds: Vec<u32>,
+    /// The vertex that each node stands for.
+    vertex_of: Vec<u32>,
+    node_of: Vec<u32>,
+}
+
+impl Network {
+    /// The network of some edges, or `None` if any is repeated.
+    pub(super) fn new(vertices: usize, edges: &Edges, work: &Work) -> Result<Option<Self>> {
+        Self::in_given_order(vertices, edges, work)?.breadth_first(work)
+    }
+
+    fn in_given_order(vertices: usize, edges: &Edges, work: &Work) -> Result<Self> {
+        let (least, most) = range(&edges.weights);
+        let weighted = least < most;
+        let unit = match least.sqrt() * most.sqrt() {
+            _ if !weighted => edges.weight(0),
+            middle => 2f64.powi(middle.log2().clamp(-1000.0, 1000.0) as i32),
+        };
+        let mut starts = bucket_starts(vertices, edges.ends.as_flattened().iter().copied())?;
+        let mut heads = memory::zeroed(2 * edges.ends.len())?;
+        let mut weights = memory::zeroed(if weighted { heads.len() } else { 0 })?;
+        for (edge, &[a, b]) in edges.ends.iter().enumerate() {
+            if edge % (1 << 16) == 0 {
+                work.tick("linking", edge as u64, edges.ends.len() as u64)?;
+            }
+            for (tail, head) in [(a, b), (b, a)] {
+                let arc = starts[tail as usize] as usize;
+                starts[tail as usize] += 1;
+                heads[arc] = head;
+                if weighted {
+                    weights[arc] = edges.weights[edge] / unit;
+                }
+            }
+        }
+        starts.copy_within(..vertices, 1);
+        starts[0] = 0;
+        Ok(Self { starts, heads, weights, unit, ..Self::default() })
+    }
+
+    fn breadth_first(&self, work: &Work) -> Result<Option<Self>> {
+        let count = self.nodes();
+        let mut starts = memory::with_capacity(count + 1)?;
+        let mut heads = memory::with_capacity(self.heads.len())?;
+        let mut weights = memory::with_capacity(self.weights.len())?;
+        let (mut bounds, mut vertex_of) = (Vec::new(), memory::with_capacity::<u32>(count)?);
+        // Each vertex's node, and the last node that led to it.
+        let mut marks = memory::filled(count, [UNSEEN; 2])?;
+        let mut seeds = 0..count;
+        for node in 0..count {
+            if node % (1 << 14) == 0 {
+                work.tick("ordering", node as u64, count as u64)?;
+            }
+            if node == vertex_of.len() {
+                let seed = seeds.find(|&vertex| marks[vertex][0] == UNSEEN).unwrap_or_default();
+                marks[seed][0] = node as u32;
+                vertex_of.push(seed as u32);
+                bounds.try_push(node as u32)?;
+            }
+            starts.push(heads.len() as u32);
+            let arcs = self.arcs(vertex_of[node] as usize);
+            weights.extend_from_slice(self.weights.get(arcs.clone()).unwrap_or_default());
+            for &vertex in &self.heads[arcs] {
+                let [head, last_tail] = &mut marks[vertex as usize];
+                if std::mem::replace(last_tail, node as u32) == node as u32 {
+                    return Ok(None);
+                }
+                if *head == UNSEEN {
+                    *head = vertex_of.len() as u32;
+                    vertex_of.push(vertex);
+                }
+                heads.push(*head);
+            }
+        }
+        starts.push(heads.len() as u32);
+        bounds.try_push(count as u32)?;
+        let node_of = memory::collected(marks.iter().map(|mark| mark[0]))?;
+        Ok(Some(Self { starts, heads, weights, unit: self.unit, bounds, vertex_of, node_of }))
+    }
+
+    /// One component alone, whose vertices are renumbered in ascending order; and what they were.
+    pub(super) fn restricted_to(&self, nodes: Range<usize>) -> Result<(Self, Vec<u32>)> {
+        let arcs = self.starts[nodes.start] as usize..self.starts[nodes.end] as usize;
+        let shifted = |values: &[u32], by: usize| {
+            memory::collected(values.iter().map(|&value| value - by as u32))
+        };
+        let mut sources = memory::copied(&self.vertex_of[nodes.clone()])?;
+        sources.sort_unstable();
+        let own_node = |&vertex: &u32| self.node_of[vertex as usize] - nodes.start as u32;
+        let node_of = memory::collected(sources.iter().map(own_node))?;
+        let network = Self {
+            starts: shifted(&self.starts[nodes.start..=nodes.end], arcs.start)?,
+            heads: shifted(&self.heads[arcs.clone()], nodes.start)?,
+            weights: memory::copied(self.weights.get(arcs).unwrap_or_default())?,
+            unit: self.unit,
+            bounds: vec![0, nodes.len() as u32],
+            vertex_of: inverse(&node_of)?,
+            node_of,
+        };
+        Ok((network, sources))
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The vertex that a node stands for.
+    #[inline]
+    pub fn vertex(&self, node: usize) -> usize {
+        self.vertex_of[node] as usize
+    }
+
+    /// The node that stands for a vertex.
+    #[inline]
+    pub fn node(&self, vertex: usize) -> usize {
+        self.node_of[vertex] as usize
+    }
+
+    /// The arcs that leave a node.
+    #[inline]
+    pub fn arcs(&self, node: usize) -> Range<usize> {
+        self.starts[node] as usize..self.starts[node + 1] as usize
+    }
+
+    /// A node's neighbours, each with the weight of the edge in units.
+    #[inline]
+    pub fn neighbours(&self, node: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone {
+        let weight = |arc: usize| self.weights.get(arc).copied().unwrap_or(1.0);
+        self.arcs(node).map(move |arc| (self.heads[arc] as usize, weight(arc)))
+    }
+
+    /// The total weight of a node's edges, in units.
+    #[inline]
+    pub fn degree(&self, node: usize) -> f64 {
+        let arcs = self.arcs(node);
+        if self.weights.is_empty() { arcs.len() as f64 } else { self.weights[arcs].iter().sum() }
+    }
+
+    /// The nodes of each component.
+    pub fn components(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+        self.bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize)
+    }
+
+    /// The number of a node's component, and its nodes.
+    pub fn component_of(&self, node: usize) -> (usize, Range<usize>) {
+        let next = self.bounds.partition_point(|&bound| bound as usize <= node);
+        (next - 1, self.bounds[next - 1] as usize..self.bounds[next] as usize)
+    }
+}
+
+/// The least and the greatest of some weights.
+pub(super) fn range(weights: &[f64]) -> (f64, f64) {
+    weights.iter().fold((f64::INFINITY, 0.0), |(least, most), &w| (least.min(w), w.max(most)))
+}
+
+/// The inverse of a permutation.
+pub(super) fn inverse(permutation: &[u32]) -> Result<Vec<u32>> {
+    let mut inverse = memory::zeroed(permutation.len())?;
+    for (place, &value) in (0..).zip(permutation) {
+        inverse[value as usize] = place;
+    }
+    Ok(inverse)
+}
