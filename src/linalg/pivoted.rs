@@ -64,6 +64,15 @@ impl<'a> Pivoted<'a> {
         Ok(Self { source, items, amplitudes, residuals, factor: Vec::new(), pivots: Vec::new() })
     }
 
+    /// Makes room for a factor of `rank` columns at once.
+    pub fn reserve(&mut self, rank: usize) -> Result<()> {
+        let mut roomier =
+            memory::with_capacity(memory::area(self.items.len(), rank.max(self.rank()))?)?;
+        roomier.extend(&self.factor);
+        self.factor = roomier;
+        Ok(())
+    }
+
     pub fn rank(&self) -> usize {
         self.pivots.len()
     }

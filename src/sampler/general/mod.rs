@@ -1,5 +1,34 @@
 //! Methods for any symmetric kernel.
 
-use super::method::MethodEntry;
+mod alias;
+mod chain;
+mod down_up;
+mod length;
+mod projection;
+mod proposal;
+pub(crate) mod spectral;
+mod swap;
+mod walker;
+mod window;
 
-pub(super) const METHODS: &[MethodEntry] = &[];
+use super::method::{MethodEntry, Planner};
+use crate::infer::general::applies;
+
+/// Seconds for one multiplication and addition inside a matrix product.
+const PRODUCT: f64 = 3e-11;
+
+const fn exact(plan: Planner) -> MethodEntry {
+    MethodEntry { name: "spectral", applies, chain: false, any_size: true, power: false, plan }
+}
+
+const fn chain(name: &'static str, plan: Planner) -> MethodEntry {
+    MethodEntry { name, applies, chain: true, any_size: false, power: true, plan }
+}
+
+/// In order of what it costs to make an offer, so that each knows how much probing is worth.
+pub(super) const METHODS: &[MethodEntry] = &[
+    exact(spectral::plan),
+    chain("down-up", down_up::plan),
+    exact(spectral::plan_low_rank),
+    chain("swap", swap::plan),
+];

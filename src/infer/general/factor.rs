@@ -1,0 +1,239 @@
+//! A law's matrix as F Fᵀ + R, with as few columns in F as the purpose allows.
+
+use std::sync::Arc;
+
+use faer::{MatMut, MatRef, Par};
+
+use super::decompose::{Columns, Dual, Focus};
+use super::{Spectrum, Weighted};
+use crate::error::{ErrorKind, Result, failure};
+use crate::law::{Law, Size};
+use crate::linalg::{self, Correlations, Pivoted, log_elementary};
+use crate::memory;
+use crate::work::Work;
+
+/// Up to this many items, or features, any kernel is decomposed.
+const MOST_IN_FULL: usize = 10_000;
+/// Beyond it, the factor may have this many columns and this many values.
+const MOST_COLUMNS: usize = 1000;
+const MOST_VALUES: usize = 1 << 27;
+
+/// A pivoted Cholesky factor whose first columns belong to the included items.
+pub(crate) struct Factor {
+    weighted: Arc<Weighted>,
+    /// The item of each row: the included ones, then the others in order.
+    items: Vec<usize>,
+    amplitudes: Vec<f64>,
+    residuals: Vec<f64>,
+    values: Vec<f64>,
+    pivots: Vec<usize>,
+}
+
+/// What a factor leaves out. On a set of k free items R is at most k times its own diagonal D,
+/// so F Fᵀ + kD gives every such set at least its true weight.
+pub(crate) struct Remainder {
+    factor: Factor,
+    /// The logarithm of the trace of kD.
+    pub log_trace: f64,
+}
+
+impl Factor {
+    /// The most columns that a factor of this law may have.
+    pub fn limit(law: &Law) -> usize {
+        let (n, bound) = (law.kernel.size(), law.kernel.rank_bound());
+        let held = law.kernel.features().is_some() && bound <= MOST_IN_FULL;
+        if n <= MOST_IN_FULL || held { bound } else { bound.min(MOST_COLUMNS).min(MOST_VALUES / n) }
+    }
+
+    /// The refusal of a law whose factor needs more columns than the limit.
+    pub fn past_limit(law: &Law) -> crate::Error {
+        let (n, limit) = (law.kernel.size(), Self::limit(law));
+        failure!(
+            TooLarge,
+            "this needs the kernel's spectrum, whose limit is {MOST_IN_FULL} items or features; \
+             with {n} items the numerical rank may be at most {limit}, and it is more"
+        )
+    }
+
+    /// Factorises until nothing is left or, given a `slack` and a fixed k, until the sets that
+    /// use kD weigh about that much beside the others. `None` if that takes more than `limit` columns.
+    pub fn new(
+        weighted: &Arc<Weighted>,
+        slack: Option<f64>,
+        limit: usize,
+        work: &Work,
+    ) -> Result<Option<Self>> {
+        let free = weighted.drawable_items()?;
+        // A few of the items need no more columns than all do, and show a hopeless case quickly.
+        if limit < weighted.law.kernel.rank_bound() && free.len() >= 8 * limit.max(1) {
+            let few =
+                memory::collected(free.iter().copied().step_by(free.len() / (3 * limit.max(1))))?;
+            match Self::over(weighted, &few, slack, limit, work) {
+                Ok(None) => return Ok(None),
+                Err(error) if error.kind() != ErrorKind::Infeasible => return Err(error),
+                _ => {}
+            }
+        }
+        Self::over(weighted, &free, slack, limit, work)
+    }
+
+    fn over(
+        weighted: &Arc<Weighted>,
+        free: &[usize],
+        slack: Option<f64>,
+        limit: usize,
+        work: &Work,
+    ) -> Result<Option<Self>> {
+        const GREED: f64 = 0.5;
+        let (law, included) = (&weighted.law, weighted.law.include.len());
+        let mut pivoted = weighted.pivoted(free, work)?;
+        pivoted.reserve(limit.min(pivoted.items.len()))?;
+        let bound = law.kernel.rank_bound();
+        let is_whole = |pivoted: &Pivoted| {
+            pivoted.rank() >= bound || pivoted.residuals.iter().all(|&left| left == 0.0)
+        };
+        let mut log_allowed = f64::NEG_INFINITY;
+        if let Size::Fixed(k) = law.size {
+            let trial = limit.min(2 * k + 32);
+            while pivoted.extend(trial, GREED, work)? {}
+            if pivoted.rank() < k && !is_whole(&pivoted) {
+                return Ok(None);
+            }
+            weighted.require_rank(&pivoted, k)?;
+            // e(k) / e(k - 1) only grows with further columns, so these few bound it.
+            if let Some(slack) = slack.filter(|_| k > included && !is_whole(&pivoted)) {
+                let dual = decompose(
+                    weighted,
+                    &pivoted.amplitudes,
+                    pivoted.columns(),
+                    &pivoted.pivots,
+                    |_, dual| Ok(dual),
+                    work,
+                )?;
+                let (k, sums) = (k - included, log_elementary(&dual.log_values, k - included)?);
+                log_allowed = (slack / k as f64).ln() + sums[k] - sums[k - 1];
+            }
+        }
+        while !is_whole(&pivoted)
+            && log_trace(&pivoted.amplitudes, &pivoted.residuals).partial_cmp(&log_allowed)
+                != Some(std::cmp::Ordering::Less)
+        {
+            if pivoted.rank() >= limit {
+                return Ok(None);
+            }
+            if !pivoted.extend(limit, GREED, work)? {
+                pivoted.residuals.fill(0.0);
+            }
+        }
+        if pivoted.rank() >= bound {
+            pivoted.residuals.fill(0.0);
+        }
+        let Pivoted { items, amplitudes, residuals, factor: values, pivots, .. } = pivoted;
+        Ok(Some(Self { weighted: weighted.clone(), items, amplitudes, residuals, values, pivots }))
+    }
+
+    pub fn rank(&self) -> usize {
+        self.pivots.len()
+    }
+
+    fn columns(&self) -> MatRef<'_, f64> {
+        MatRef::from_column_major_slice(&self.values, self.items.len(), self.rank())
+    }
+
+    /// The spectrum of F Fᵀ given the included items, and the remainder if there is one.
+    pub fn into_spectrum(self, work: &Work) -> Result<(Spectrum, Option<Remainder>)> {
+        let (weighted, law) = (&self.weighted, &self.weighted.law);
+        let included = law.include.len();
+        let finish = |columns: &Columns, dual: Dual| {
+            let vectors = Arc::new(columns.vectors(&dual, work)?);
+            Spectrum::scaled(
+                weighted,
+                dual.log_values,
+                vectors,
+                memory::copied(&self.items[included..])?,
+            )
+        };
+        let spectrum =
+            decompose(weighted, &self.amplitudes, self.columns(), &self.pivots, finish, work)?;
+        let log_left = log_trace(&self.amplitudes, &self.residuals);
+        let remainder = match law.size {
+            Size::Fixed(k) if log_left.is_finite() => {
+                let log_trace = log_left + ((k - included) as f64).ln() + weighted.log_unit;
+                Some(Remainder { factor: self, log_trace })
+            }
+            _ => None,
+        };
+        Ok((spectrum, remainder))
+    }
+}
+
+/// Decomposes the part of a factor that is not the included items', and hands it to `finish`.
+fn decompose<T>(
+    weighted: &Weighted,
+    amplitudes: &[f64],
+    factor: MatRef<f64>,
+    pivots: &[usize],
+    finish: impl FnOnce(&Columns, Dual) -> Result<T>,
+    work: &Work,
+) -> Result<T> {
+    let included = weighted.law.include.len();
+    let score = |step: usize| amplitudes[pivots[step]] * factor[(pivots[step], step)];
+    let columns = Columns {
+        values: factor.get(included.., included..),
+        row_scales: &amplitudes[included..],
+        column_scales: &memory::collected((included..pivots.len()).map(score))?,
+    };
+    finish(&columns, columns.dual(Focus::of(weighted), work)?)
+}
+
+/// The logarithm of the sum of the residuals, with their amplitudes.
+fn log_trace(amplitudes: &[f64], residuals: &[f64]) -> f64 {
+    let left = || amplitudes.iter().zip(residuals).filter(|(_, residual)| **residual > 0.0);
+    let largest = left().fold(0.0, |largest, (&amplitude, _)| amplitude.max(largest));
+    let sum: f64 =
+        left().map(|(amplitude, residual)| (amplitude / largest).powi(2) * residual).sum();
+    sum.ln() + 2.0 * largest.ln()
+}
+
+impl Remainder {
+    /// The free items, each with the root of its entry of D, up to a common factor.
+    pub fn roots(&self) -> impl ExactSizeIterator<Item = f64> {
+        let Factor { amplitudes, residuals, weighted, .. } = &self.factor;
+        let roots =
+            amplitudes.iter().zip(residuals).map(|(amplitude, left)| amplitude * left.sqrt());
+        roots.skip(weighted.law.include.len())
+    }
+
+    /// Of the weight that kD adds to the set with these free rows, the share that R really adds.
+    pub fn share(&self, free: &[usize]) -> Result<f64> {
+        let Factor { weighted, items, residuals, .. } = &self.factor;
+        let included = weighted.law.include.len();
+        let mut rows = memory::with_capacity(included + free.len())?;
+        rows.extend((0..included).chain(free.iter().map(|row| row + included)));
+        let (size, factor) = (rows.len(), self.factor.columns());
+        let mut chosen = memory::with_capacity(memory::area(size, factor.ncols())?)?;
+        for column in self.factor.values.chunks_exact(items.len()) {
+            chosen.extend(rows.iter().map(|&row| column[row]));
+        }
+        let mut lower = memory::zeroed(size * size)?;
+        let chosen = MatRef::from_row_major_slice(&chosen, factor.ncols(), size);
+        linalg::gram(MatMut::from_column_major_slice_mut(&mut lower, size, size), chosen, Par::Seq);
+        let mut upper = memory::copied(&lower)?;
+        for (entry, &row) in upper.iter_mut().step_by(size + 1).zip(&rows) {
+            *entry += free.len() as f64 * residuals[row];
+        }
+        let log_det = |mut matrix: Vec<f64>| -> Result<f64> {
+            let failed = linalg::cholesky(
+                MatMut::from_column_major_slice_mut(&mut matrix, size, size),
+                0.0,
+                Par::Seq,
+            )?;
+            let log_roots = matrix.iter().step_by(size + 1).map(|root| root.ln());
+            Ok(if failed.is_some() { f64::NEG_INFINITY } else { 2.0 * log_roots.sum::<f64>() })
+        };
+        let set = memory::collected(rows.iter().map(|&row| items[row]))?;
+        let (lower, upper) = (log_det(lower)?, log_det(upper)?);
+        let truth = linalg::log_det(&mut weighted.unit.square(&set)?, &set, true)?;
+        Ok(((truth - upper).exp() - (lower - upper).exp()) / -(lower - upper).exp_m1())
+    }
+}

@@ -1,0 +1,174 @@
+//! A law as a matrix with a unit diagonal, and an amplitude for each item.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result, ensure, failure};
+use crate::kernel::Kernel;
+use crate::kernel::user::UnitDiagonal;
+use crate::law::{Law, Size};
+use crate::linalg::{self, Correlations, Pivoted};
+use crate::memory;
+use crate::work::Work;
+
+/// A set's weight is its minor in `unit` times the squared amplitudes of its *free* items: those
+/// that are not included. Scale, quality and exclusion all end up in the amplitudes.
+pub(crate) struct Weighted {
+    pub law: Law,
+    pub unit: UnitDiagonal<Arc<dyn Kernel>>,
+    /// At most 1, and 0 for an item that is included or cannot be drawn. `None` is all 1.
+    amplitudes: Option<Vec<f64>>,
+    /// The logarithm of the q² L(i, i) that an amplitude of 1 stands for.
+    pub log_unit: f64,
+    /// How many items have a positive amplitude.
+    pub drawable: usize,
+}
+
+impl Weighted {
+    /// A residual below this may be rounding that a badly conditioned set has magnified.
+    pub const DOUBTFUL: f64 = 1e-10;
+
+    /// Reads the diagonal, and refuses included items that cannot be drawn together.
+    pub fn new(law: &Law, work: &Work) -> Result<Self> {
+        let (unit, n) = (UnitDiagonal::new(law.kernel.clone(), work)?, law.kernel.size());
+        let mut weighted =
+            Self { law: law.clone(), unit, amplitudes: None, log_unit: 0.0, drawable: n };
+        let plain = law.quality.is_none() && law.include.is_empty();
+        if plain && n > 0 && weighted.unit.is_level() && weighted.unit.scale(0) > 0.0 {
+            weighted.log_unit = -2.0 * weighted.unit.scale(0).ln();
+        } else {
+            weighted.set_amplitudes()?;
+        }
+        weighted.check_included(work)?;
+        Ok(weighted)
+    }
+
+    fn set_amplitudes(&mut self) -> Result<()> {
+        let (law, unit) = (&self.law, &self.unit);
+        let root = |item| if unit.scale(item) > 0.0 { 1.0 / unit.scale(item) } else { 0.0 };
+        let mut amplitudes = memory::collected((0..law.kernel.size()).map(root))?;
+        law.include.iter().for_each(|&item| amplitudes[item] = 0.0);
+        let mut log_unit = normalise(&mut amplitudes);
+        if let Some(quality) = &law.quality {
+            for (amplitude, &q) in amplitudes.iter_mut().zip(quality.iter()) {
+                let vanishes = *amplitude == 0.0 || q == 0.0;
+                *amplitude = if vanishes { 0.0 } else { (*amplitude * q).max(f64::MIN_POSITIVE) };
+            }
+            log_unit += normalise(&mut amplitudes);
+        }
+        self.drawable = amplitudes.iter().filter(|&&amplitude| amplitude > 0.0).count();
+        (self.log_unit, self.amplitudes) = (2.0 * log_unit, Some(amplitudes));
+        Ok(())
+    }
+
+    fn check_included(&self, work: &Work) -> Result<()> {
+        let (kernel, include) = (&self.law.kernel, &self.law.include);
+        if let Some(&item) = include.iter().find(|&&item| self.unit.scale(item) == 0.0) {
+            let item = kernel.describe(item);
+            return Err(failure!(Infeasible, "{item} is included, but its diagonal entry is 0"));
+        }
+        if include.len() < 2 || self.is_regular(include)? {
+            return Ok(());
+        }
+        let ones = memory::filled(include.len(), 1.0)?;
+        let mut pivoted = Pivoted::new(&self.unit, memory::copied(include)?, ones)?;
+        while pivoted.extend(include.len() - 1, 1.0, work)? {}
+        let redundant =
+            (0..include.len()).find(|place| !pivoted.pivots.contains(place)).unwrap_or(0);
+        let likeness = self.unit.square(include)?.split_off(redundant * include.len());
+        let others = (0..include.len()).filter(|&place| place != redundant);
+        let nearest = others.max_by(|&a, &b| likeness[a].abs().total_cmp(&likeness[b].abs()));
+        Err(self.advised(failure!(
+            Infeasible,
+            "the included items cannot be drawn together, as their rank is {}: {} adds nothing to \
+             the others, and is most like {}",
+            pivoted.rank(),
+            kernel.describe(include[redundant]),
+            kernel.describe(include[nearest.unwrap_or(0)])
+        )))
+    }
+
+    /// Whether every item has the amplitude 1.
+    pub fn is_level(&self) -> bool {
+        self.amplitudes.is_none()
+    }
+
+    #[inline]
+    pub fn amplitude(&self, item: usize) -> f64 {
+        self.amplitudes.as_ref().map_or(1.0, |amplitudes| amplitudes[item])
+    }
+
+    /// The items of positive amplitude, in order.
+    pub fn drawable_items(&self) -> Result<Vec<usize>> {
+        let mut items = memory::collected(0..self.law.kernel.size())?;
+        items.retain(|&item| self.amplitude(item) > 0.0);
+        Ok(items)
+    }
+
+    /// A factorisation over the included items and `free`, with the included ones as its pivots.
+    pub fn pivoted(&self, free: &[usize], work: &Work) -> Result<Pivoted<'_>> {
+        let included = self.law.include.len();
+        let mut items = memory::with_capacity(included + free.len())?;
+        items.extend(self.law.include.iter().chain(free));
+        let mut amplitudes = memory::collected(items.iter().map(|&item| self.amplitude(item)))?;
+        amplitudes[..included].fill(1.0);
+        let mut pivoted = Pivoted::new(&self.unit, items, amplitudes)?;
+        if included > 0 {
+            let taken =
+                pivoted.pivot_among(&memory::collected(0..included)?, 0.0, included, work)?;
+            ensure!(taken == included, Infeasible, "the included items cannot be drawn together");
+        }
+        Ok(pivoted)
+    }
+
+    /// The log minor of some items in `unit`.
+    pub fn log_minor(&self, items: &[usize]) -> Result<f64> {
+        linalg::log_det(&mut self.unit.square(items)?, items, true)
+    }
+
+    /// Whether the minor of some items is above rounding.
+    pub fn is_regular(&self, items: &[usize]) -> Result<bool> {
+        Ok(self.log_minor(items)?.is_finite())
+    }
+
+    /// Refuses a factorisation that has not found `k` pivots above rounding.
+    pub fn require_rank(&self, pivoted: &Pivoted, k: usize) -> Result<()> {
+        let (items, factor) = (pivoted.pivot_items()?, pivoted.columns());
+        let is_clear =
+            |step: &usize| factor[(pivoted.pivots[*step], *step)].powi(2) > Self::DOUBTFUL;
+        let mut rank = k.min(items.len());
+        let clear = (0..rank).take_while(is_clear).count();
+        while rank > clear && !self.is_regular(&items[..rank])? {
+            rank -= 1;
+        }
+        if rank < k { Err(self.above_rank(rank)) } else { Ok(()) }
+    }
+
+    /// The error for a size that a kernel of this rank, included items counted, cannot give.
+    pub fn above_rank(&self, rank: usize) -> Error {
+        let among = if self.law.quality.is_some() { " on the items that can be drawn" } else { "" };
+        let asked = match self.law.size {
+            Size::Fixed(k) => format!("k = {k}"),
+            Size::Any { expected } => format!("\"expected_size\" is {}", expected.unwrap_or(0.0)),
+        };
+        self.advised(failure!(
+            Infeasible,
+            "{asked}, but the kernel's numerical rank{among} is {rank}"
+        ))
+    }
+
+    fn advised(&self, error: Error) -> Error {
+        match self.law.kernel.rank_advice() {
+            Some(advice) => error.advise(advice),
+            None => error,
+        }
+    }
+}
+
+/// Divides by the largest value, without letting a positive one vanish, and gives its logarithm.
+fn normalise(values: &mut [f64]) -> f64 {
+    let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    for value in values.iter_mut().filter(|value| **value > 0.0) {
+        *value = (*value / largest).max(1e-300);
+    }
+    largest.ln()
+}

@@ -1,0 +1,150 @@
+//! `down-up`: drop a uniformly chosen item, and add one in proportion to the weight of the new set.
+//!
+//! Each step shrinks the Kullback-Leibler divergence by 1 - 1/k (Cryan, Guo and Mousa 2019), and
+//! adding k items one at a time starts it at no more than ln k! (Deshpande and Vempala 2006).
+//! Pinsker's inequality turns that into a total variation, whatever the number of items.
+
+use std::sync::Arc;
+
+use super::PRODUCT;
+use super::alias::below;
+use super::length::{Decay, given_start, log_factorial, own_start, sizes, surprise};
+use super::proposal::Proposal;
+use super::walker::{Outcome, Walker};
+use crate::error::{Result, ensure};
+use crate::infer::general::Weighted;
+use crate::memory::Grow;
+use crate::random::{Stream, stream};
+use crate::sampler::method::{Method, Plan, Request};
+use crate::work::Work;
+
+/// Up to this many items × k², a trial run may pass over the items.
+const CHEAP_PASS: f64 = 1e7;
+
+struct Shared {
+    /// Proposes the first state, whatever the power, and the steps too at a power of 1.
+    plain: Proposal,
+    powered: Option<Proposal>,
+    /// The free items of a set that can be drawn, and whether every draw starts there.
+    start: Vec<usize>,
+    fixed_start: bool,
+    steps: u64,
+    error_bound: f64,
+}
+
+struct DownUp {
+    shared: Arc<Shared>,
+    walker: Walker,
+}
+
+/// The number of steps and the error bound, from a start with this divergence.
+fn length(request: &Request, divergence: f64, given: bool) -> (u64, f64) {
+    let free = sizes(request).1;
+    // One step on a single free item is an exact draw, and so is its own start at a power of 1.
+    let needed = u64::from(free == 1 && (given || request.law.power != 1.0));
+    if free <= 1 {
+        let steps = request.steps.map_or(needed, |steps| steps.min(needed));
+        return (steps, if steps == needed { 0.0 } else { 1.0 });
+    }
+    Decay { log_start: 0.5 * (divergence / 2.0).ln(), steps_a_fold: 2.0 * free as f64 }
+        .settle(request)
+}
+
+pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    let (law, (k, free), cost) = (&request.law, sizes(request), request.law.kernel.cost());
+    let n = law.kernel.size() as f64;
+    let divergence = if law.power == 1.0 { log_factorial(free) } else { free as f64 * n.ln() };
+    let (mut steps, mut error_bound) = length(request, divergence, request.start.is_some());
+    let least_step = 2e-7 + cost.row + k as f64 * (2.0 * cost.entry + k as f64 * PRODUCT);
+    let least = request.draws * (steps as f64 + free as f64) * least_step;
+    let rivalled = to_beat.is_finite() && (least >= to_beat || error_bound > request.tolerance);
+    ensure!(!rivalled, Unsupported, "method \"down-up\" would be slower");
+
+    let weighted = Arc::new(Weighted::new(law, work)?);
+    if weighted.drawable == 0 && free > 0 {
+        return Err(weighted.above_rank(k - free));
+    }
+    let given = given_start(request, &weighted)?;
+    if let Some(start) = &given {
+        (steps, error_bound) = length(request, surprise(&weighted, start)?, true);
+    }
+    if weighted.drawable == free {
+        (steps, error_bound) = (0, 0.0);
+    }
+    let plain = Proposal::new(&weighted, 1.0, k)?;
+    let powered = (law.power != 1.0).then(|| Proposal::new(&weighted, law.power, k)).transpose()?;
+    let mut shared = Shared {
+        plain,
+        powered,
+        start: Vec::new(),
+        fixed_start: given.is_some(),
+        steps,
+        error_bound,
+    };
+
+    // A short trial, on a stream of its own, shows what a step costs.
+    let (mut walker, mut stream) = (Walker::new(weighted, k)?, stream(0, 0));
+    let pass = n * k as f64 * (cost.entry + 2e-9 + k as f64 * PRODUCT);
+    walker.may_pass = n * (k * k) as f64 <= CHEAP_PASS;
+    walker.reset(given.as_deref().unwrap_or_default());
+    let start = own_start(&mut walker, &shared.plain, &mut stream, work)?;
+    let (trial, before) = (steps.min(free as u64 / 2 + 12), walker.chain.seconds());
+    let flows =
+        start.is_some() && shared.run(&mut walker, trial, &mut stream, work)? == Outcome::Done;
+    let step = if flows {
+        (walker.chain.seconds() - before) / trial.max(1) as f64 + cost.row
+    } else {
+        pass
+    };
+    let set_up = n * (cost.entry + 2e-9) + before;
+    let seconds = set_up + request.draws * (before + free as f64 * cost.row + steps as f64 * step);
+
+    let build = move |work: &Work| -> Result<Box<dyn Method>> {
+        walker.may_pass = true;
+        shared.start = match start {
+            Some(start) => start,
+            None => own_start(&mut walker, &shared.plain, &mut stream, work)?.unwrap_or_default(),
+        };
+        Ok(Box::new(DownUp { shared: Arc::new(shared), walker }))
+    };
+    Ok(Plan { seconds, error_bound, build: Box::new(build) })
+}
+
+impl Shared {
+    fn run(
+        &self,
+        walker: &mut Walker,
+        steps: u64,
+        stream: &mut Stream,
+        work: &Work,
+    ) -> Result<Outcome> {
+        let included = walker.chain.weighted.law.include.len();
+        let free = walker.chain.k() - included;
+        let proposal = self.powered.as_ref().unwrap_or(&self.plain);
+        walker.walk(steps, |_, stream| included + below(free, stream), proposal, stream, work)
+    }
+}
+
+impl Method for DownUp {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        let (shared, walker) = (&self.shared, &mut self.walker);
+        walker.reset(if shared.fixed_start { &shared.start } else { &[] });
+        // With k at the very edge of the numerical rank, rounding can block one start and not another.
+        if walker.fill(&shared.plain, stream, work)? != Outcome::Done {
+            walker.reset(&shared.start);
+        }
+        shared.run(walker, shared.steps, stream, work)?;
+        out.make_room(walker.chain.k())?;
+        out.extend(&walker.chain.items);
+        Ok(())
+    }
+
+    fn fork(&self) -> Result<Box<dyn Method>> {
+        let walker = Walker::new(self.walker.chain.weighted.clone(), self.walker.chain.k())?;
+        Ok(Box::new(Self { shared: self.shared.clone(), walker }))
+    }
+
+    fn error_bound(&self) -> f64 {
+        self.shared.error_bound
+    }
+}

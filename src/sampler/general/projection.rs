@@ -1,0 +1,150 @@
+//! Drawing from the projection on some eigenvectors, with no pass over the items.
+
+use faer::{MatMut, MatRef, Par};
+use once_cell::sync::OnceCell;
+use rand::RngExt;
+
+use super::alias::{Alias, below};
+use crate::error::{Result, ensure};
+use crate::infer::general::Spectrum;
+use crate::linalg::{self, dot, vectorized};
+use crate::memory::{self, Grow};
+use crate::random::Stream;
+use crate::work::Work;
+
+/// How many proposals are made together.
+const POOL: usize = 32;
+
+/// A spectrum, with a table of the squared entries of each vector that has been used.
+pub(super) struct Tables {
+    pub spectrum: Spectrum,
+    squares: Vec<OnceCell<Alias>>,
+}
+
+impl Tables {
+    /// Makes at once the tables that `draws` draws are likely to need.
+    pub fn new(spectrum: Spectrum, draws: f64, work: &Work) -> Result<Self> {
+        /// This many neighbouring vectors share their cache lines.
+        const BAND: usize = 8;
+        let (chances, rows) = (spectrum.chances()?, spectrum.items.len());
+        let squares = memory::collected(chances.iter().map(|_| OnceCell::new()))?;
+        let likely =
+            chances.iter().take_while(|&&chance| draws > 1.0 && chance * draws > 0.2).count();
+        let mut columns = memory::zeroed(memory::area(rows, BAND.min(likely))?)?;
+        for first in (0..likely).step_by(BAND) {
+            work.tick("making tables", first as u64, likely as u64)?;
+            let band = first..likely.min(first + BAND);
+            for row in 0..rows {
+                for (column, x) in spectrum.row(row)[band.clone()].iter().enumerate() {
+                    columns[column * rows + row] = x * x;
+                }
+            }
+            for (vector, column) in band.zip(columns.chunks_exact(rows)) {
+                squares[vector].get_or_try_init(|| Alias::new(column.iter().copied()))?;
+            }
+        }
+        Ok(Self { spectrum, squares })
+    }
+
+    fn squares(&self, vector: usize) -> Result<&Alias> {
+        let rows = 0..self.spectrum.items.len();
+        let squares = rows.map(|row| self.spectrum.row(row)[vector]).map(|x| x * x);
+        self.squares[vector].get_or_try_init(|| Alias::new(squares))
+    }
+}
+
+/// The space for one draw. A row is proposed in proportion to its squared length, and accepted
+/// with the share of that length which the rows drawn so far leave.
+#[derive(Default)]
+pub(super) struct Projection {
+    /// An orthonormal basis of what is left, each vector after the pool's coordinates on it.
+    basis: Vec<f64>,
+    /// The rows in the pool, one after another.
+    pool: Vec<f64>,
+}
+
+impl Projection {
+    /// Appends the rows of one draw from the projection on the `chosen` vectors.
+    pub fn draw(
+        &mut self,
+        tables: &Tables,
+        chosen: &[usize],
+        stream: &mut Stream,
+        work: &Work,
+        out: &mut Vec<usize>,
+    ) -> Result<()> {
+        let (k, first) = (chosen.len(), out.len());
+        let (count, stride) = (POOL.min(2 * k), (POOL.min(2 * k) + k).next_multiple_of(8));
+        out.make_room(k)?;
+        zero(&mut self.basis, memory::area(k, stride)? + 8)?;
+        zero(&mut self.pool, count * k)?;
+        let aligned = self.basis.as_ptr().align_offset(64).min(8);
+        let mut basis = &mut self.basis[aligned..][..k * stride];
+        basis.iter_mut().skip(count).step_by(stride + 1).for_each(|entry| *entry = 1.0);
+        let mut idle = 0;
+        while !basis.is_empty() {
+            work.tick("drawing", (out.len() - first) as u64, k as u64)?;
+            ensure!(idle < 1000 * k + 1000, Internal, "the eigenvectors are not independent");
+            idle += count;
+            let mut rows = [0; POOL];
+            for row in &mut rows[..count] {
+                *row = tables.squares(chosen[below(k, stream)])?.draw(stream);
+            }
+            for (&row, out) in rows.iter().zip(self.pool.chunks_exact_mut(k)) {
+                let row = tables.spectrum.row(row);
+                out.iter_mut().zip(chosen).for_each(|(out, &vector)| *out = row[vector]);
+            }
+            let left = basis.len() / stride;
+            let (coordinates, vectors) =
+                MatMut::from_row_major_slice_mut(basis, left, stride).split_at_col_mut(count);
+            let pool = MatRef::from_column_major_slice(&self.pool, k, count);
+            linalg::product(coordinates, vectors.as_ref().subcols(0, k), pool, Par::Seq);
+            for (place, whole) in self.pool.chunks_exact(k).enumerate() {
+                let residual: f64 = basis.iter().skip(place).step_by(stride).map(|x| x * x).sum();
+                let bar = stream.random::<f64>().max(1e-18) * dot(whole, whole);
+                if residual > bar && !out[first..].contains(&rows[place]) {
+                    out.push(rows[place]);
+                    basis = remove_direction(basis, stride, place);
+                    idle = 0;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn zero(values: &mut Vec<f64>, count: usize) -> Result<()> {
+    values.clear();
+    values.make_room(count)?;
+    values.resize(count, 0.0);
+    Ok(())
+}
+
+/// Rotates the rows until only the first has an entry in `column`, and gives the others.
+fn remove_direction(basis: &mut [f64], stride: usize, column: usize) -> &mut [f64] {
+    let (first, others) = basis.split_at_mut(stride);
+    let (mut length, mut squared) = (first[column], first[column].powi(2));
+    vectorized(
+        #[inline(always)]
+        |arithmetic| {
+            for row in others.chunks_exact_mut(stride) {
+                let entry = row[column];
+                squared += entry * entry;
+                if squared < 1e-200 {
+                    length = 0.0;
+                    continue;
+                }
+                let longer = squared.sqrt();
+                let (cosine, sine) = (length / longer, entry / longer);
+                length = longer;
+                for (a, b) in first.iter_mut().zip(row) {
+                    (*a, *b) = (
+                        arithmetic.mul_add(cosine, *a, sine * *b),
+                        arithmetic.mul_add(cosine, *b, -sine * *a),
+                    );
+                }
+            }
+        },
+    );
+    others
+}

@@ -1,0 +1,205 @@
+//! `spectral`: exact draws from the eigenvectors.
+//!
+//! At a fixed k only a low-rank part F Fᵀ of the kernel is decomposed. Sets are proposed from
+//! F Fᵀ + kD, where D is the diagonal of what is left: t items come from kD, and k - t from F Fᵀ.
+//! A set with t = 0 is accepted at once, and any other with the probability that makes up its
+//! true weight. So draws are exact however much is left, and quick if that is little.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::PRODUCT;
+use super::alias::Alias;
+use super::projection::{Projection, Tables};
+use crate::error::{Result, failure};
+use crate::infer::general::{Factor, Remainder, Spectrum, Weighted};
+use crate::law::{Law, Size};
+use crate::memory::{self, Grow};
+use crate::random::Stream;
+use crate::sampler::method::{Method, Plan, Request};
+use crate::work::Work;
+
+/// A factor with more values than this, of a kernel that holds no features, must be far faster.
+const MODEST_VALUES: usize = 1 << 25;
+
+/// Offers the cost of a kernel of full rank, without looking at it.
+pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
+    let (law, limit) = (&request.law, Factor::limit(&request.law));
+    let trivial = law.size == Size::Fixed(law.include.len());
+    if !trivial && limit < law.kernel.rank_bound() {
+        return Err(Factor::past_limit(law));
+    }
+    let build = move |work: &Work| {
+        let weighted = Arc::new(Weighted::new(law, work)?);
+        if trivial {
+            let nothing = Spectrum::from_eigenpairs(law, &[], Arc::default(), Vec::new())?;
+            return method(request, nothing, work);
+        }
+        if let Some(spectrum) = Spectrum::of_features(&weighted, work)? {
+            return method(request, spectrum, work);
+        }
+        let factor = Factor::new(&weighted, Some(slack(request)), limit, work)?;
+        from_factor(request, factor.ok_or_else(|| Factor::past_limit(law))?, work)
+    };
+    let seconds = if trivial { 0.0 } else { seconds(request, limit) };
+    Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+}
+
+/// Factorises for as long as that could still beat the best offer, in case few columns will do.
+pub(super) fn plan_low_rank<'a>(
+    request: &'a Request,
+    to_beat: f64,
+    work: &Work,
+) -> Result<Plan<'a>> {
+    let (law, limit) = (&request.law, Factor::limit(&request.law));
+    let least = match law.size {
+        Size::Fixed(k) => k,
+        Size::Any { .. } => 1,
+    };
+    let (mut affordable, mut step) = (0, limit.next_power_of_two());
+    while step > 0 {
+        if affordable + step <= limit && seconds(request, affordable + step) <= to_beat {
+            affordable += step;
+        }
+        step /= 2;
+    }
+    let hopeless = affordable < limit.min(3 * least + 32);
+    if hopeless || affordable == law.kernel.rank_bound() {
+        return Err(failure!(Unsupported, "method \"spectral\" would be slower"));
+    }
+    let weighted = Arc::new(Weighted::new(law, work)?);
+    let factor = Factor::new(&weighted, Some(slack(request)), affordable, work)?;
+    let factor = factor.ok_or_else(|| Factor::past_limit(law))?;
+    // The factor is paid for.
+    let seconds = 0.8 * seconds(request, factor.rank());
+    let build = move |work: &Work| from_factor(request, factor, work);
+    Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+}
+
+/// How often, about, a proposal may need the remainder. More draws pay for more columns.
+fn slack(request: &Request) -> f64 {
+    (4.0 / request.draws.sqrt()).clamp(0.05, 2.5)
+}
+
+/// The time for a factor of `rank` columns, its eigenvectors and the draws.
+fn seconds(request: &Request, rank: usize) -> f64 {
+    let (kernel, cost) = (&request.law.kernel, request.law.kernel.cost());
+    let (n, r) = (kernel.size() as f64, rank as f64);
+    let mut set_up = 5e-6 + n * r * (8e-9 + 1.5 * r * PRODUCT) + r * r * (4e-8 + r * 1e-10);
+    if kernel.features().is_none() {
+        set_up += r * (cost.row + n * (cost.entry + 0.5 * r * PRODUCT));
+        if kernel.size() > 10_000 && kernel.size().saturating_mul(rank) > MODEST_VALUES {
+            set_up *= 10.0;
+        }
+    }
+    set_up + request.draws * draw_seconds(&request.law, rank)
+}
+
+/// The time for one draw from `rank` eigenvectors.
+pub(crate) fn draw_seconds(law: &Law, rank: usize) -> f64 {
+    let k = match law.size {
+        Size::Fixed(k) => (k - law.include.len()) as f64,
+        Size::Any { expected } => expected.unwrap_or(rank as f64 / 4.0),
+    };
+    3e-7 + 2e-9 * rank as f64 + k * (1e-7 + k * (1e-8 + k * 1.5e-10))
+}
+
+/// The method, on a spectrum of the request's law.
+pub(crate) fn method(
+    request: &Request,
+    spectrum: Spectrum,
+    work: &Work,
+) -> Result<Box<dyn Method>> {
+    assemble(request, spectrum, None, work)
+}
+
+fn from_factor(request: &Request, factor: Factor, work: &Work) -> Result<Box<dyn Method>> {
+    let (spectrum, remainder) = factor.into_spectrum(work)?;
+    let correction =
+        remainder.map(|remainder| Correction::new(remainder, &spectrum)).transpose()?;
+    assemble(request, spectrum, correction, work)
+}
+
+fn assemble(
+    request: &Request,
+    spectrum: Spectrum,
+    correction: Option<Correction>,
+    work: &Work,
+) -> Result<Box<dyn Method>> {
+    let tables = Tables::new(spectrum, request.draws, work)?;
+    let shared =
+        Arc::new(Shared { include: memory::copied(&request.law.include)?, tables, correction });
+    Ok(Box::new(Spectral { shared, projection: Projection::default(), chosen: Vec::new() }))
+}
+
+/// The part of a proposal that comes from kD.
+struct Correction {
+    remainder: Remainder,
+    /// The law of t.
+    counts: Alias,
+    /// The law of each of the t rows.
+    rows: Alias,
+}
+
+impl Correction {
+    fn new(remainder: Remainder, spectrum: &Spectrum) -> Result<Self> {
+        let sums = spectrum.log_sums();
+        let mut log_term = 0.0;
+        let weights = sums.iter().rev().enumerate().map(|(count, sum)| {
+            let weight = (log_term + sum - spectrum.log_total).exp();
+            log_term += remainder.log_trace - ((count + 1) as f64).ln();
+            weight
+        });
+        let counts = Alias::new(weights)?;
+        let largest = remainder.roots().fold(0.0, f64::max);
+        let rows = Alias::new(remainder.roots().map(|root| (root / largest).powi(2)))?;
+        Ok(Self { remainder, counts, rows })
+    }
+}
+
+struct Shared {
+    include: Vec<usize>,
+    tables: Tables,
+    correction: Option<Correction>,
+}
+
+struct Spectral {
+    shared: Arc<Shared>,
+    projection: Projection,
+    chosen: Vec<usize>,
+}
+
+impl Method for Spectral {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        let Shared { include, tables, correction } = &*self.shared;
+        loop {
+            let extra = correction.as_ref().map_or(0, |correction| correction.counts.draw(stream));
+            self.chosen.clear();
+            self.chosen.make_room(tables.spectrum.rank)?;
+            tables.spectrum.choose(extra, stream, &mut self.chosen);
+            out.clear();
+            out.make_room(include.len() + self.chosen.len() + extra)?;
+            self.projection.draw(tables, &self.chosen, stream, work, out)?;
+            let Some(correction) = correction.as_ref().filter(|_| extra > 0) else { break };
+            out.extend((0..extra).map(|_| correction.rows.draw(stream)));
+            out.sort_unstable();
+            let distinct = out.windows(2).all(|pair| pair[0] < pair[1]);
+            if distinct && stream.random::<f64>() < correction.remainder.share(out)? {
+                break;
+            }
+        }
+        out.iter_mut().for_each(|row| *row = tables.spectrum.items[*row]);
+        out.extend(include);
+        Ok(())
+    }
+
+    fn fork(&self) -> Result<Box<dyn Method>> {
+        let shared = self.shared.clone();
+        Ok(Box::new(Self { shared, projection: Projection::default(), chosen: Vec::new() }))
+    }
+
+    fn error_bound(&self) -> f64 {
+        0.0
+    }
+}

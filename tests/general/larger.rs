@@ -1,0 +1,132 @@
+//! Kernels too large to list: samplers against exact inclusion probabilities, and `auto`.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use kdpp::ErrorKind::TooLarge;
+use kdpp::kernel::user::{Callback, CallbackParams};
+use kdpp::{Control, Kernel, SamplerOptions};
+
+use crate::common::law::{
+    SIGNIFICANCE, assert_sharp_fit, draws, inclusion_p_value, minor, normalised,
+};
+use crate::common::{assert_close, assert_fails, on_small_stack};
+use crate::inputs::*;
+
+/// The draws fit the inclusion probabilities, and the same test refuses ones moved towards uniform.
+fn assert_inclusion(kernel: &Arc<dyn Kernel>, k: usize, options: &SamplerOptions, count: usize) {
+    let mut sampler = sampler(kernel, k, options);
+    let (items, inclusion) = (sampler.draw_many(count).unwrap(), sampler.inclusion().unwrap());
+    assert_close(inclusion.iter().sum(), k as f64, 1e-9);
+    let p = inclusion_p_value(&inclusion, &items, count);
+    assert!(p > SIGNIFICANCE, "{}: p = {p:e}", sampler.method());
+    let mean = k as f64 / inclusion.len() as f64;
+    let flatter: Vec<f64> = inclusion.iter().map(|p| 0.5 * p + 0.5 * mean).collect();
+    assert!(inclusion_p_value(&flatter, &items, count) < SIGNIFICANCE);
+}
+
+#[test]
+fn draws_match_the_exact_inclusion_probabilities() {
+    let kernel = gaussian(300, 3, 0.4);
+    assert_inclusion(&kernel, 30, &by("down-up"), 1200);
+    assert_inclusion(&kernel, 30, &SamplerOptions { draws: 3000, ..by("spectral") }, 3000);
+    assert_inclusion(&kernel, 30, &by("spectral"), 1200);
+}
+
+#[test]
+fn heavy_copies_do_not_stall_or_bend_the_chain() {
+    let mut rows = centred(400 * 8, 1);
+    (1..30).for_each(|copy| rows.copy_within(0..8, 8 * copy));
+    let quality: Vec<f64> =
+        (0..400).map(|item| if item < 30 { 1e6 } else { 1.0 + (item % 5) as f64 }).collect();
+    let options =
+        SamplerOptions { conditions: conditions(Some(&quality), &[399], &[]), ..by("down-up") };
+    assert_inclusion(&features(&rows, 8), 5, &options, 1000);
+}
+
+#[test]
+fn spectral_is_exact_when_its_factor_leaves_much_out() {
+    // 36 columns do for k = 2, and the small items, which only the remainder holds, carry the rest.
+    let n = 90;
+    let mut matrix = gram(&centred(n * 200, 2), 200);
+    let size = |item: usize| if item < 3 { 1.0 } else { 0.12 };
+    matrix.iter_mut().enumerate().for_each(|(at, entry)| *entry *= size(at / n) * size(at % n));
+    let groups = |set: &[usize]| {
+        set.iter().map(|&item| if item < 3 { item } else { 3 + item / 15 }).collect::<Vec<_>>()
+    };
+    for include in [&[][..], &[1]] {
+        let mut weights = std::collections::BTreeMap::new();
+        for pair in (0..n).flat_map(|j| (0..j).map(move |i| [i, j])) {
+            let mut set = [include, &pair].concat();
+            set.sort_unstable();
+            *weights.entry(groups(&set)).or_default() += minor(&matrix, &set);
+        }
+        let options =
+            SamplerOptions { conditions: conditions(None, include, &[]), ..by("spectral") };
+        let mut sampler = sampler(&dense(&matrix), 2 + include.len(), &options);
+        let drawn: Vec<_> = draws(&mut sampler, 40_000).iter().map(|set| groups(set)).collect();
+        assert_sharp_fit(&normalised(weights), &drawn);
+    }
+}
+
+#[test]
+fn auto_weighs_set_up_against_draws() {
+    let method = |kernel, k, draws, tolerance| {
+        sampler(kernel, k, &SamplerOptions { draws, tolerance, ..Default::default() }).method()
+    };
+    let (rough, smooth, tall) =
+        (gaussian(1500, 5, 0.5), gaussian(20_000, 1, 0.3), features(&centred(20_000 * 20, 3), 20));
+    assert_eq!(method(&rough, 20, 1, None), "down-up");
+    assert_eq!(method(&rough, 20, 5000, None), "spectral");
+    assert_eq!(method(&rough, 20, 1, Some(0.0)), "spectral");
+    assert_eq!(method(&tall, 10, 1, None), "down-up");
+    assert_eq!(method(&tall, 10, 1000, None), "spectral");
+    assert_eq!(method(&smooth, 10, 1, None), "spectral");
+}
+
+#[test]
+fn a_large_callback_is_read_sparingly_and_in_batches() {
+    on_small_stack(|| {
+        let (n, inner) = (200_000, gaussian(200_000, 5, 0.5));
+        let counts = Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]);
+        let seen = counts.clone();
+        let batch = move |rows: &[usize], columns: &[usize], out: &mut [f64]| {
+            seen[0].fetch_add(1, Relaxed);
+            seen[1].fetch_add(out.len(), Relaxed);
+            inner.entries(rows, columns, out)
+        };
+        let kernel: Arc<dyn Kernel> =
+            Arc::new(Callback::batched(n, batch, &CallbackParams::default()).unwrap());
+        let mut sampler = sampler(&kernel, 50, &SamplerOptions::default());
+        sampler.draw().unwrap();
+        assert!(sampler.error_bound() <= 1e-6);
+        let [calls, entries] = [0, 1].map(|at| counts[at].load(Relaxed));
+        assert!(entries < 5 * n && entries > 300 * calls, "{entries} entries in {calls} calls");
+    });
+}
+
+#[test]
+fn what_needs_too_large_a_spectrum_states_the_limit() {
+    let kernel = gaussian(400_000, 5, 0.1);
+    assert_fails(sampler(&kernel, 5, &SamplerOptions::default()).inclusion(), TooLarge, &["10000"]);
+    let exact = SamplerOptions { tolerance: Some(0.0), ..Default::default() };
+    assert_fails(try_sampler(&kernel, Some(5), &exact), TooLarge, &["10000"]);
+    assert_fails(try_sampler(&kernel, None, &SamplerOptions::default()), TooLarge, &["10000"]);
+    let powered = SamplerOptions { power: 0.5, ..Default::default() };
+    assert_fails(sampler(&kernel, 5, &powered).inclusion(), TooLarge, &["power", "limit"]);
+}
+
+#[test]
+fn a_draw_depends_only_on_its_number() {
+    let kernel = gaussian(200, 3, 0.5);
+    for (method, steps) in [("spectral", None), ("down-up", None), ("swap", Some(999))] {
+        let options = SamplerOptions { steps, tolerance: None, ..by(method) };
+        let all = sampler(&kernel, 20, &options).draw_many(12).unwrap();
+        let control = Control { threads: 2, progress: None };
+        let mut threaded = sampler(&kernel, 20, &SamplerOptions { control, ..options });
+        assert_eq!(threaded.draw_many(12).unwrap(), all);
+        threaded.seek(7);
+        assert_eq!(threaded.draw().unwrap(), all[7 * 20..8 * 20]);
+        assert_ne!(all[..20], all[20..40]);
+    }
+}

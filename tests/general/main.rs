@@ -1,0 +1,11 @@
+//! Users' kernels, and the methods and answers that work on any symmetric kernel.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod best;
+mod bounds;
+mod cases;
+mod enumeration;
+mod inputs;
+mod larger;
