@@ -305,6 +305,66 @@ const char *kdpp_last_error_from_one(void);
 const char *kdpp_version(void);
 
 /**
+ * Makes the kernel of Latin hypercubes with this many columns. It has no items: a sampler's k is
+ * the number of points. Takes the options "shape", "bandwidth", "lower", "upper" and "layout",
+ * which orders every table of levels or points, given or returned. Free it with kdpp_kernel_free.
+ * Fails on bounds that are not finite and ascending, naming the column. O(dimensions).
+ */
+enum kdpp_status kdpp_kernel_lhs(size_t dimensions,
+                                 const struct kdpp_options *options,
+                                 struct kdpp_kernel **out);
+
+/**
+ * Writes the next design, with its rows in random order: levels from 0, and points within the
+ * bounds. Each table is k × dimensions, has that `capacity`, and may be NULL. KDPP_UNSUPPORTED for
+ * a kernel of items. A failed call does not advance the position. O(k × dimensions²) by default.
+ */
+enum kdpp_status kdpp_sampler_draw_design(struct kdpp_sampler *sampler,
+                                          size_t *levels,
+                                          double *points,
+                                          size_t capacity);
+
+/**
+ * Searches for the best design of k points, and writes it as kdpp_sampler_draw_design does, with
+ * new points at the centres of their cells. Takes the options "criterion", "effort", "existing"
+ * and "threads"; the result does not depend on the threads. After KDPP_CANCELLED the tables hold
+ * the best design so far. KDPP_TOO_LARGE past 100,000 points, 2,000 dimensions, or
+ * k² × dimensions = 2e11. O(effort × k² × dimensions) time; memory is O(k × dimensions) at large k.
+ */
+enum kdpp_status kdpp_kernel_best_design(const struct kdpp_kernel *kernel,
+                                         size_t k,
+                                         uint64_t seed,
+                                         const struct kdpp_options *options,
+                                         size_t *levels,
+                                         double *points,
+                                         size_t capacity);
+
+/**
+ * Gives the log determinant of the kernel's matrix for a k × dimensions table of levels: minus
+ * infinity, with KDPP_OK, if it is singular. Fails, naming the cell, unless each column holds each
+ * level once. O(k × dimensions²) for the shape "product"; the others cost O(k³), and are
+ * KDPP_TOO_LARGE past 10,000 points.
+ */
+enum kdpp_status kdpp_kernel_design_log_det(const struct kdpp_kernel *kernel,
+                                            size_t k,
+                                            const size_t *levels,
+                                            double *out);
+
+/**
+ * Scores any k × dimensions table of points within the bounds, after scaling them to the unit
+ * cube. Takes "threads" and "criterion": "maximin" gives the smallest distance and "entropy" the
+ * log determinant, where higher is better; "maxpro" gives (the mean over pairs of 1/Π Δ²)^(1/d) and
+ * "discrepancy" the squared centred L2 discrepancy, where lower is better. Fails on a point outside
+ * the bounds. O(k² × dimensions), and KDPP_TOO_LARGE past 1e13 of that; entropy costs a log
+ * determinant.
+ */
+enum kdpp_status kdpp_kernel_design_score(const struct kdpp_kernel *kernel,
+                                          size_t k,
+                                          const double *points,
+                                          const struct kdpp_options *options,
+                                          double *out);
+
+/**
  * Reads an edge list, Matrix Market or METIS file (.graph, .metis), plain or gzipped. Takes the
  * options "format", "header", "weight_column", "weight_is" and "repeats". Free the graph with
  * kdpp_graph_free. KDPP_IO if the file cannot be read; KDPP_PARSE, with the line, if it is
