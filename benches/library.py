@@ -21,7 +21,7 @@ def _declarations() -> str:
     return re.sub(r"^#(?!define \w+ \d).*", "", header, flags=re.MULTILINE)
 
 
-ffi = cffi.FFI()
+ffi: Any = cffi.FFI()
 ffi.cdef(_declarations())
 lib: Any = ffi.dlopen(str(BUILD / "libkdpp.so"))
 

@@ -69,6 +69,11 @@ impl Labels {
         self.with_terminator(index).map_or(&[], |bytes| &bytes[..bytes.len() - 1])
     }
 
+    /// A string: empty if there is none.
+    pub fn text(&self, index: usize) -> &str {
+        str::from_utf8(self.bytes(index)).unwrap_or_default()
+    }
+
     /// A string as C takes it.
     pub fn get(&self, index: usize) -> Option<&CStr> {
         CStr::from_bytes_with_nul(self.with_terminator(index)?).ok()
@@ -99,6 +104,17 @@ impl Interner {
                 Ok(number)
             }
         }
+    }
+
+    /// The number of a string that has one.
+    pub fn get(&self, label: &[u8]) -> Option<u32> {
+        let same = |&number: &u32| self.labels.bytes(number as usize) == label;
+        self.numbers.find(self.hasher.hash_one(label), same).copied()
+    }
+
+    /// The strings so far, by number.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
     }
 
     /// The strings, by number.

@@ -5,7 +5,8 @@ use std::ffi::{CStr, c_char};
 use std::path::Path;
 use std::{ptr, slice};
 
-use crate::error::{Result, ensure, failure};
+use crate::error::{Index, Result, ensure, failure};
+use crate::memory;
 
 /// A handle that must be there.
 pub(super) unsafe fn handle<'a, H>(pointer: *const H, name: &str) -> Result<&'a H> {
@@ -64,6 +65,17 @@ pub(super) unsafe fn buffer<'a, T>(
     Ok(unsafe { slice::from_raw_parts_mut(pointer, needed) })
 }
 
+/// An output buffer that the caller may decline with NULL.
+pub(super) unsafe fn optional_buffer<'a, T>(
+    pointer: *mut T,
+    capacity: usize,
+    needed: usize,
+    name: &str,
+) -> Result<Option<&'a mut [T]>> {
+    // SAFETY: the contract.
+    (!pointer.is_null()).then(|| unsafe { buffer(pointer, capacity, needed, name) }).transpose()
+}
+
 /// Writes an output that the caller may decline with NULL.
 pub(super) unsafe fn report<T>(pointer: *mut T, value: T) {
     if !pointer.is_null() {
@@ -99,6 +111,24 @@ pub(super) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a 
     // SAFETY: the contract.
     let text = unsafe { c_text(pointer, name) }?;
     text.to_str().map_err(|_| failure!(InvalidArgument, "{name} is not UTF-8"))
+}
+
+/// An array of labels that may be left out, in which NULL is the empty label.
+pub(super) unsafe fn optional_labels<'a>(
+    pointer: *const *const c_char,
+    count: usize,
+) -> Result<Option<Vec<&'a str>>> {
+    // SAFETY: the contract.
+    let Some(pointers) = unsafe { optional_array(pointer, count, "label") }? else {
+        return Ok(None);
+    };
+    let mut labels = memory::filled(count, "")?;
+    for (row, &pointer) in pointers.iter().enumerate().filter(|(_, pointer)| !pointer.is_null()) {
+        // SAFETY: the contract.
+        labels[row] = unsafe { text(pointer, "the label") }
+            .map_err(|error| error.within(format!("row {}", Index(row))))?;
+    }
+    Ok(Some(labels))
 }
 
 /// A path: any bytes on Unix, and UTF-8 elsewhere.

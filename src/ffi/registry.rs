@@ -6,7 +6,7 @@ use std::ptr;
 use super::boundary::{getter, kdpp_status, status};
 use super::convert::{report, text};
 use super::describe::{Call, kdpp_option_info, lend, lend_table};
-use super::{design, graph, lecture, tree};
+use super::{design, graph, lecture, tree, user};
 use crate::error::{failure, quoted, suggestion};
 use crate::infer::BestOptions;
 use crate::registry;
@@ -15,6 +15,7 @@ use crate::sampler::SamplerOptions;
 const CALLS: &[&[Call]] = &[
     &[("sampler", SamplerOptions::OPTIONS), ("best", BestOptions::OPTIONS)],
     tree::CALLS,
+    user::CALLS,
     graph::CALLS,
     design::CALLS,
     lecture::CALLS,

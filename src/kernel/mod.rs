@@ -10,4 +10,4 @@ pub mod user;
 
 pub(crate) use factory::Builtin;
 pub use factory::KernelFactory;
-pub use traits::{Form, Kernel, Properties};
+pub use traits::{Cost, Form, Kernel, Properties};
