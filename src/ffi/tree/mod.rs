@@ -1,5 +1,10 @@
 //! Trees and their kernel.
 
-use super::describe::Call;
+mod handle;
+mod kernel;
 
-pub(super) const CALLS: &[Call] = &[];
+use super::describe::Call;
+use crate::tree::ReadOptions;
+
+pub(super) const CALLS: &[Call] =
+    &[("tree_read", ReadOptions::OPTIONS), ("kernel_newick", kernel::NEWICK_OPTIONS)];
