@@ -33,7 +33,9 @@ def later_draw(kernel: object, k: int, count: int, **options: object) -> float:
 
 def duration(time: float) -> str:
     """A time, to three figures."""
-    unit, scale = ("s", 1.0) if time >= 0.9995 else ("ms", 1e3) if time >= 0.9995e-3 else ("µs", 1e6)
+    unit, scale = (
+        ("s", 1.0) if time >= 0.9995 else ("ms", 1e3) if time >= 0.9995e-3 else ("µs", 1e6)
+    )
     return f"{time * scale:.3g} {unit}"
 
 
@@ -58,11 +60,25 @@ def at_most(work: str, ours: float, name: str, theirs: float, limit: float) -> R
     """We may take at most `limit` times as long as the yardstick `name`."""
     ratio = ours / theirs
     yardstick = f"{name}, {duration(theirs)}"
-    return Row(work, duration(ours), yardstick, f"{figure(ratio)} ×", f"≤ {figure(limit)} ×", ratio <= limit)
+    return Row(
+        work,
+        duration(ours),
+        yardstick,
+        f"{figure(ratio)} ×",
+        f"≤ {figure(limit)} ×",
+        ratio <= limit,
+    )
 
 
 def faster(work: str, ours: float, name: str, theirs: float, factor: float) -> Row:
     """We must be at least `factor` times faster than the peer `name`."""
     ratio = theirs / ours
     peer = f"{name}, {duration(theirs)}"
-    return Row(work, duration(ours), peer, f"{figure(ratio)} × faster", f"≥ {figure(factor)} ×", ratio >= factor)
+    return Row(
+        work,
+        duration(ours),
+        peer,
+        f"{figure(ratio)} × faster",
+        f"≥ {figure(factor)} ×",
+        ratio >= factor,
+    )

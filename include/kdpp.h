@@ -136,6 +136,12 @@ typedef struct kdpp_options kdpp_options;
 typedef struct kdpp_sampler kdpp_sampler;
 
 /**
+ * A rooted tree. It is immutable, and threads may share it. Nodes count from 0, in the order of
+ * the tree's text or of the rows.
+ */
+typedef struct kdpp_tree kdpp_tree;
+
+/**
  * Hears from long work, on the calling thread, about ten times a second. `total` is 0 when it is
  * unknown. A non-zero return cancels the call, with KDPP_CANCELLED.
  */
@@ -725,6 +731,136 @@ enum kdpp_status kdpp_sampler_log_probability(struct kdpp_sampler *sampler,
  * the first kdpp_sampler_log_probability.
  */
 enum kdpp_status kdpp_sampler_inclusion(struct kdpp_sampler *sampler, double *out, size_t capacity);
+
+/**
+ * Reads a Newick, NEXUS, nodes.dmp or child-parent table file, plain or gzipped. Takes the options
+ * "format", "index" and "names". Free the tree with kdpp_tree_free. KDPP_IO if the file cannot be
+ * read, and KDPP_PARSE, with the line and column, if it is malformed. O(size of the file).
+ */
+enum kdpp_status kdpp_tree_read(const char *path,
+                                const struct kdpp_options *options,
+                                struct kdpp_tree **out);
+
+/**
+ * As kdpp_tree_read, from `size` bytes in memory. They need not outlive the call.
+ */
+enum kdpp_status kdpp_tree_parse(const void *bytes,
+                                 size_t size,
+                                 const struct kdpp_options *options,
+                                 struct kdpp_tree **out);
+
+/**
+ * Builds a tree from each node's parent, in any order. The root's parent is negative or the root
+ * itself. `length` (NaN: none) and `label` (NULL or empty: none) may be NULL. It takes no options
+ * yet. Free the tree with kdpp_tree_free. KDPP_INVALID_ARGUMENT names the row of a cycle, a second
+ * root or an unknown parent. O(nodes).
+ */
+enum kdpp_status kdpp_tree_from_parents(size_t nodes,
+                                        const int64_t *parent,
+                                        const double *length,
+                                        const char *const *label,
+                                        const struct kdpp_options *options,
+                                        struct kdpp_tree **out);
+
+/**
+ * Frees a tree, or nothing if it is NULL. Its kernels keep their own share of it.
+ */
+void kdpp_tree_free(struct kdpp_tree *tree);
+
+/**
+ * Sets a tree as an option; the options share it. Fails only on NULL. O(1).
+ */
+enum kdpp_status kdpp_options_set_tree(struct kdpp_options *options,
+                                       const char *name,
+                                       const struct kdpp_tree *tree);
+
+/**
+ * The number of nodes; 0 for NULL. O(1).
+ */
+size_t kdpp_tree_nodes(const struct kdpp_tree *tree);
+
+/**
+ * The number of nodes without children; 0 for NULL. O(1).
+ */
+size_t kdpp_tree_leaves(const struct kdpp_tree *tree);
+
+/**
+ * A node's parent: -1 for the root or out of range, and 0 for NULL. O(1).
+ */
+int64_t kdpp_tree_parent(const struct kdpp_tree *tree, size_t node);
+
+/**
+ * The length of the branch above a node, as written: NaN if it has none or is out of range, and 0
+ * for NULL. O(1).
+ */
+double kdpp_tree_length(const struct kdpp_tree *tree, size_t node);
+
+/**
+ * A node's label (in nodes.dmp, its tax id), which the tree owns; NULL if it has none. O(1).
+ */
+const char *kdpp_tree_label(const struct kdpp_tree *tree, size_t node);
+
+/**
+ * A node's scientific name from names.dmp, which the tree owns; NULL if it has none. O(1).
+ */
+const char *kdpp_tree_name(const struct kdpp_tree *tree, size_t node);
+
+/**
+ * A node's rank in nodes.dmp, such as "species", which the tree owns; NULL if it has none. O(1).
+ */
+const char *kdpp_tree_rank(const struct kdpp_tree *tree, size_t node);
+
+/**
+ * Finds the node with a label or, failing that, a name. KDPP_INVALID_ARGUMENT if no node or
+ * several have it. O(nodes).
+ */
+enum kdpp_status kdpp_tree_find(const struct kdpp_tree *tree, const char *label, size_t *node);
+
+/**
+ * Makes the kernel in which L(i, j) is the total weight of the common ancestors of two nodes.
+ * Takes the options "branch_weights", "items", "taxon_rank", "clade", "normalize", "root_length",
+ * "min_length" and "missing_length". It shares the tree; free it with kdpp_kernel_free.
+ * KDPP_INVALID_ARGUMENT names a node whose length is needed but missing or negative. O(nodes).
+ */
+enum kdpp_status kdpp_kernel_intersection(const struct kdpp_tree *tree,
+                                          const struct kdpp_options *options,
+                                          struct kdpp_kernel **out);
+
+/**
+ * Gives the phylogenetic diversity of some items of an intersection kernel: the total weight of
+ * the branches that join them to the root. Fails on an item that is out of range or repeated.
+ * Linear in the subtree that they span.
+ */
+enum kdpp_status kdpp_kernel_diversity(const struct kdpp_kernel *kernel,
+                                       const size_t *items,
+                                       size_t count,
+                                       double *out);
+
+/**
+ * Writes the tree pruned to some items of an intersection kernel, as Newick. Every distance from
+ * the root is kept. `size`, which may be NULL, gets the bytes needed, with the final NUL, even if
+ * they do not fit. Takes the option "naming". Fails on no items, or on one that is out of range or
+ * repeated. Near linear in the subtree that they span.
+ */
+enum kdpp_status kdpp_kernel_newick(const struct kdpp_kernel *kernel,
+                                    const size_t *items,
+                                    size_t count,
+                                    const struct kdpp_options *options,
+                                    char *text,
+                                    size_t capacity,
+                                    size_t *size);
+
+/**
+ * Writes, for every item of an intersection kernel, the nearest of the `count` chosen items and
+ * the total weight of the branches between them. Either output may be NULL. Fails on no chosen
+ * items, or on one that is out of range or repeated. O(nodes).
+ */
+enum kdpp_status kdpp_kernel_representatives(const struct kdpp_kernel *kernel,
+                                             const size_t *chosen,
+                                             size_t count,
+                                             size_t *nearest,
+                                             double *distance,
+                                             size_t capacity);
 
 /**
  * Makes a kernel from an n × n matrix, which is copied unless "borrow" is set. Takes "form",
