@@ -10,6 +10,13 @@ TOOLS ?= $(CARGO_TARGET_DIR)/tools
 WARNINGS := -Wall -Wextra -Werror -pedantic
 CFLAGS ?= -O2
 
+# Tests of installation each compile the crate afresh. They share a folder and skip optimisation,
+# which checks the same steps in a fraction of the time.
+INSTALL_TEST_ENV := CARGO_TARGET_DIR=$(CARGO_TARGET_DIR)/installs CARGO_PROFILE_RELEASE_OPT_LEVEL=0
+
+# $(call skip,suite,reason) ends a recipe's shell: a notice here, and a failure in CI.
+skip = { echo "SKIPPED $(1): $(2)"; test -z "$$CI"; exit; }
+
 .PHONY: library demo test lint test-rust bench header clean
 
 library:
