@@ -42,8 +42,16 @@ pub fn best_into(
         options.existing.as_ref().map_or(Ok(&[][..]), |table| values_of(kernel, k, table))?;
     let existing = Points::read_points(kernel, "option \"existing\"", given)?;
     let (criterion, effort) = (options.criterion, options.effort);
-    let search = Search { kernel, criterion, existing: &existing, n: k, effort, seed };
-    let (found, outcome) = search.run(&options.control.start())?;
+    let search = Search {
+        kernel,
+        criterion,
+        existing: &existing,
+        n: k,
+        effort,
+        seed,
+        swaps_done: Default::default(),
+    };
+    let (found, outcome) = search.run(&options.control)?;
 
     // A lattice comes in order, and an experiment that is stopped early should not.
     let mut order = memory::collected(0..k)?;

@@ -1,6 +1,8 @@
 //! Simulated annealing of one block. The schedule names acceptance rates, not temperatures, and a
 //! thermostat finds the temperature that gives them, so it suits any criterion and any size.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use rand::{Rng, RngExt};
 use rand_distr::Exp1;
 
@@ -83,6 +85,7 @@ pub(super) struct Stretch<'a, M> {
     pub stream: &'a mut Stream,
     /// Kept up to date if the block is the whole design.
     pub record: Option<&'a mut Record>,
+    pub swaps_done: &'a AtomicU64,
     pub work: &'a Work,
 }
 
@@ -102,7 +105,7 @@ impl<M: Model> Stretch<'_, M> {
         for review in 0..=reviews {
             let (first, last) = self.progress;
             let progress = first + (last - first) * review as f64 / reviews as f64;
-            self.work.tick(super::STAGE, (progress * 1000.0) as u64, 1000)?;
+            self.work.tick(super::STAGE, 0, 0)?;
             let loss = self.model.review(progress, &mut blame, self.work)?;
             if let Some(record) = self.record.as_mut().filter(|record| loss < record.loss) {
                 record.loss = loss;
@@ -120,15 +123,15 @@ impl<M: Model> Stretch<'_, M> {
     #[inline(always)]
     fn run(&mut self, progress: f64, candidates: &[u32], swaps: u64) -> Result<()> {
         let acceptance = between(self.schedule.acceptance, progress);
-        let gain = (THERMOSTAT_GAIN / (acceptance * self.all_swaps as f64)).min(0.5);
+        let gain = (THERMOSTAT_GAIN / (acceptance * self.all_swaps as f64)).clamp(0.002, 0.5);
         let (warm, cool) = ((gain * acceptance).exp(), (gain * (acceptance - 1.0)).exp());
         let (warm, heat) = if progress < QUENCH { (warm, 1.0) } else { (1.0, 0.0) };
         let least_reach = LEAST_REACH / self.block.size() as f64;
         let reach = between(self.schedule.reach, progress).max(least_reach).min(0.9) as f32;
         let (d, mut temperature) = (self.block.dimensions(), *self.temperature);
         for done in 0..swaps {
-            if done % 256 == 255 {
-                self.work.tick(super::STAGE, (progress * 1000.0) as u64, 1000)?;
+            if done % 64 == 63 {
+                self.work.tick(super::STAGE, 0, 0)?;
             }
             // One random word makes the whole proposal.
             let bits = self.stream.next_u64();
@@ -161,6 +164,7 @@ impl<M: Model> Stretch<'_, M> {
             }
         }
         *self.temperature = temperature;
+        self.swaps_done.fetch_add(swaps, Relaxed);
         Ok(())
     }
 

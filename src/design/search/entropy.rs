@@ -86,6 +86,24 @@ impl Crowding {
         })
     }
 
+    /// The loss of a whole board.
+    pub fn of(board: &Board, work: &Work) -> Result<f64> {
+        let mut model = Self::new(board.levels.rows, board.levels.columns)?;
+        model.take(board);
+        model.review(1.0, &mut memory::zeroed(board.levels.rows - model.fixed)?, work)
+    }
+
+    fn take(&mut self, board: &Board) {
+        self.fixed = board.existing.rows;
+        for column in 0..board.levels.columns {
+            self.owners.column_mut(column).fill(NOBODY);
+            for (row, &level) in board.levels.column(column).iter().enumerate() {
+                self.points.set(column, row, level);
+                self.owners.set(level as usize + NEAR, column, row as u32);
+            }
+        }
+    }
+
     #[inline(always)]
     fn square(&self, first_gap: u32, second_gap: u32) -> f64 {
         self.squares[(first_gap as usize * second_gap as usize).min(REACH + 1)]
@@ -137,21 +155,15 @@ impl Crowding {
 
 impl Model for Crowding {
     fn load(&mut self, board: &Board, _: &Block, _: &Work) -> Result<()> {
-        self.fixed = board.existing.rows;
-        for column in 0..board.levels.columns {
-            self.owners.column_mut(column).fill(NOBODY);
-            for (row, &level) in board.levels.column(column).iter().enumerate() {
-                self.points.set(column, row, level);
-                self.owners.set(level as usize + NEAR, column, row as u32);
-            }
-        }
+        self.take(board);
         Ok(())
     }
 
     #[inline(always)]
-    fn review(&mut self, _: f64, blame: &mut [f32], _: &Work) -> Result<f64> {
+    fn review(&mut self, _: f64, blame: &mut [f32], work: &Work) -> Result<f64> {
         let mut loss = 0.0;
         for (point, blame) in (self.fixed..).zip(blame) {
+            work.tick(super::STAGE, 0, 0)?;
             let levels = self.points.column(point).iter().enumerate();
             let terms: f64 =
                 levels.map(|(column, &level)| self.beside(point, column, level, point)).sum();

@@ -11,6 +11,9 @@ mod recipe;
 mod rows;
 mod run;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use anneal::Record;
 use board::Board;
 use energies::{Discrepancy, MaxPro, Maximin};
@@ -18,14 +21,14 @@ use entropy::{Crowding, Entropy};
 use recipe::{MOST_POLISHED, Recipe, Start};
 use run::Run;
 
-use super::determinant::{Dense, Determinant};
+use super::determinant::Dense;
 use super::table::{Levels, Points};
 use super::{Criterion, score};
 use crate::error::Result;
 use crate::kernel::lhs::Lhs;
 use crate::memory;
 use crate::random::{Stream, stream};
-use crate::work::Work;
+use crate::work::{Control, Progress, Work};
 
 const STAGE: &str = "optimising the design";
 
@@ -37,17 +40,21 @@ pub(super) struct Search<'a> {
     pub n: usize,
     pub effort: f64,
     pub seed: u64,
+    /// By all runs together. It starts at 0.
+    pub swaps_done: Arc<AtomicU64>,
 }
 
 impl Search<'_> {
     /// The best design found, and whether the search ran to its end.
-    pub fn run(&self, work: &Work) -> Result<(Levels, Result<()>)> {
+    pub fn run(&self, control: &Control) -> Result<(Levels, Result<()>)> {
         let mut jobs = Vec::new();
         for number in 0..self.runs() {
             let mut stream = stream(self.seed, number as u64);
             let levels = Board::random(self.existing, self.n, &mut stream)?.levels;
             jobs.push((self.recipe(number), Record { loss: f64::INFINITY, levels }, stream));
         }
+        let all_swaps: f64 = jobs.iter().map(|job| job.0.swaps + job.0.exact_swaps).sum();
+        let work = self.reporting_swaps(control, all_swaps as u64).start();
         let all_are_alike = self.n == self.existing.rows
             || self.existing.rows == 0 && (self.n <= 2 || self.kernel.dimensions() == 1);
         let mut threads = vec![(); jobs.len()];
@@ -60,6 +67,15 @@ impl Search<'_> {
         let loss = |job: usize| jobs[job].1.loss;
         let best = (0..jobs.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b))).unwrap_or(0);
         Ok((jobs.swap_remove(best).1.levels, outcome))
+    }
+
+    /// Whatever step is running, on whichever thread, the user hears one stage and one count.
+    fn reporting_swaps(&self, control: &Control, total: u64) -> Control {
+        let report = |progress: Progress| -> Progress {
+            let done = self.swaps_done.clone();
+            Arc::new(move |_, _, _| progress(STAGE, done.load(Relaxed).min(total), total))
+        };
+        Control { progress: control.progress.clone().map(report), ..*control }
     }
 
     fn follow(
@@ -94,10 +110,7 @@ impl Search<'_> {
             _ => run.pairs(Maximin::new(self.weights()?, recipe.contacts))?,
         }
         // Nothing can beat a determinant of 1, and a singular matrix gives no guidance.
-        if self.criterion == Criterion::Entropy
-            && n <= MOST_POLISHED
-            && (1e-13..f64::MAX).contains(&run.record.loss)
-        {
+        if recipe.exact_swaps > 0.0 && (1e-13..f64::MAX).contains(&run.record.loss) {
             run.board = Board::new(self.existing, run.record.levels.copied()?)?;
             (run.schedule, run.swaps) = (recipe::POLISH, recipe.exact_swaps);
             run.whole(&mut Entropy::new(self.kernel, n)?, 2)?;
@@ -156,10 +169,7 @@ impl Search<'_> {
                 });
                 Ok(-dense.log_det(work)?)
             }
-            Criterion::Entropy if self.kernel.is_product() => match first {
-                0 => Ok(-Determinant::new(self.kernel, self.n)?.log_det(&board.levels, work)?),
-                _ => Ok(0.0),
-            },
+            Criterion::Entropy if self.kernel.is_product() => Crowding::of(board, work),
             _ => {
                 for (column, weight) in self.weights()?.into_iter().enumerate() {
                     points.column_mut(column).iter_mut().for_each(|x| *x *= weight);

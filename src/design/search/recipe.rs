@@ -75,7 +75,9 @@ impl Search<'_> {
             may_be_regular && number.is_multiple_of(2) && run::block_size(new, self.n) == new;
         let turns =
             self.criterion == Criterion::Discrepancy && d == 2.0 && self.n % 4 < 2 && n < 300.0;
-        let lattice = Start::Lattice { trials: (swaps * (1.0 / n + 0.01)) as usize };
+        // Lattices are few, so further effort is better spent on swaps.
+        let trials = swaps * (1.0 / n + 0.01) / (self.effort / 4.0).max(1.0);
+        let lattice = Start::Lattice { trials: trials as usize };
         let (start, symmetry) = match (may_be_regular, is_symmetric) {
             (false, _) => (Start::Random, None),
             (true, false) => (lattice, None),
@@ -83,19 +85,7 @@ impl Search<'_> {
             (true, true) => (lattice, Some(Symmetry::HalfTurn)),
         };
 
-        // A lattice is worth keeping if it has several points along each axis, or if time is short.
-        let keeps_lattice =
-            may_be_regular && (n.powf(1.0 / d) > 3.3 || sweeps < 30.0 && n > 1000.0);
-        let (acceptance, reach) = match (self.criterion, start) {
-            (_, Start::QuarterTurned) => ((1.8 / n, 0.8 / n), (0.9, 4.0 / n)),
-            (Criterion::MaxPro, Start::Lattice { .. }) => ((0.06, 0.01), (0.1, 0.005)),
-            _ if keeps_lattice => ((0.08, 0.015), ((10.0 / n).min(0.3), 0.002)),
-            (Criterion::MaxPro | Criterion::Discrepancy, _) => ((0.2, 0.025), (0.6, 0.02)),
-            _ => (
-                (0.27, 0.02),
-                (if sweeps < 50.0 { 0.5 } else { 0.15 }, 0.005 * (100.0 / sweeps).clamp(1.0, 10.0)),
-            ),
-        };
+        let (acceptance, reach) = self.cooling(start, sweeps);
 
         // Soft balls fill space best with many contacts, but with too many they pile up in clumps.
         let haste = (sweeps / 100.0).sqrt().clamp(0.25, 1.0);
@@ -110,7 +100,27 @@ impl Search<'_> {
         }
     }
 
+    /// A schedule's acceptance and reach.
+    fn cooling(&self, start: Start, sweeps: f64) -> ((f64, f64), (f64, f64)) {
+        let (n, d) = (self.n as f64, self.kernel.dimensions() as f64);
+        // A lattice is worth keeping if it has several points along each axis, or if time is short.
+        let keeps_lattice = n.powf(1.0 / d) > 3.3 || sweeps < 30.0 && n > 1000.0;
+        let haste = (100.0 / sweeps).clamp(1.0, 10.0);
+        match (self.criterion, start) {
+            (_, Start::QuarterTurned) => ((1.8 / n, 0.8 / n), (0.9, 4.0 / n)),
+            (Criterion::MaxPro, Start::Lattice { .. }) => ((0.06, 0.01), (0.1, 0.005)),
+            (_, Start::Lattice { .. }) if keeps_lattice => {
+                ((0.08, 0.015), ((10.0 / n).min(0.3), 0.002))
+            }
+            (Criterion::MaxPro | Criterion::Discrepancy, _) => ((0.2, 0.025), (0.6, 0.02)),
+            _ => ((0.27, 0.02), ((0.15 * haste).min(0.5), 0.005 * haste)),
+        }
+    }
+
     fn exact_swaps(&self, new: usize) -> f64 {
+        if self.criterion != Criterion::Entropy || self.n > MOST_POLISHED {
+            return 0.0;
+        }
         let d = self.kernel.dimensions();
         let affordable = 0.5 / Inverse::seconds(self.n, d);
         self.effort * affordable.min(60.0 * (new * d) as f64)
