@@ -371,6 +371,32 @@ enum kdpp_status kdpp_kernel_design_score(const struct kdpp_kernel *kernel,
                                           double *out);
 
 /**
+ * Writes, for every vertex, the nearest of `count` chosen vertices (the lowest, in a tie) and its
+ * distance: the sum of 1/weight along the way. A vertex that reaches none gets SIZE_MAX and
+ * infinity. Either buffer may be NULL. `chosen` holds vertices, so pass a draw's items through
+ * kdpp_kernel_source. The options may hold a progress callback. Fails on a vertex out of range.
+ * O(edges × log edges).
+ */
+enum kdpp_status kdpp_graph_nearest(const struct kdpp_graph *graph,
+                                    const size_t *chosen,
+                                    size_t count,
+                                    const struct kdpp_options *options,
+                                    size_t *nearest,
+                                    double *distance,
+                                    size_t capacity);
+
+/**
+ * Gives the mean number of steps that a random walk takes from one vertex to another and back:
+ * infinity if they are in different components. The options may hold a progress callback. Fails
+ * on a vertex out of range. Costs one sparse solve, after a set-up that the graph keeps.
+ */
+enum kdpp_status kdpp_graph_commute_time(const struct kdpp_graph *graph,
+                                         size_t from,
+                                         size_t to,
+                                         const struct kdpp_options *options,
+                                         double *out);
+
+/**
  * Reads an edge list, Matrix Market or METIS file (.graph, .metis), plain or gzipped. Takes the
  * options "format", "header", "weight_column", "weight_is" and "repeats". Free the graph with
  * kdpp_graph_free. KDPP_IO if the file cannot be read; KDPP_PARSE, with the line, if it is
@@ -475,6 +501,16 @@ size_t kdpp_graph_edge_to(const struct kdpp_graph *graph, size_t edge);
  * An edge's weight, as a strength and with its repeats merged; 0 for NULL or out of range. O(1).
  */
 double kdpp_graph_edge_weight(const struct kdpp_graph *graph, size_t edge);
+
+/**
+ * Makes the kernel whose items are a graph's vertices, and whose matrix is the Moore-Penrose
+ * inverse of its Laplacian. That matrix is never formed. Takes the options "laplacian" and
+ * "component". The kernel keeps a share of the graph; free it with kdpp_kernel_free.
+ * KDPP_TOO_LARGE if two weights differ by a factor of more than 1e150. O(vertices + edges).
+ */
+enum kdpp_status kdpp_kernel_laplacian_pinv(const struct kdpp_graph *graph,
+                                            const struct kdpp_options *options,
+                                            struct kdpp_kernel **out);
 
 /**
  * Makes any kernel of the registry by name. The arguments of its own constructor are options too

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use super::{Graph, Network, network};
-use crate::error::{Result, ensure};
+use once_cell::sync::OnceCell;
+
+use super::factor::{Factor, Scalar};
+use super::{Graph, Network, once};
+use crate::error::Result;
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
 use crate::work::Control;
-
-/// The largest ratio between two weights. Beyond it, products of weights leave the range of f64.
-const WIDEST_SPAN: f64 = 1e150;
 
 /// Which Laplacian, with A the weights and D the weighted degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,6 +84,7 @@ pub(crate) struct Laplacian {
     pub mass: Vec<f64>,
     /// Each item's vertex in the graph, unless they are the same.
     sources: Option<Vec<u32>>,
+    portions: OnceCell<Vec<f64>>,
 }
 
 impl Laplacian {
@@ -97,26 +98,53 @@ impl Laplacian {
             }
             _ => (whole.clone(), None),
         };
-        let (least, most) = network::range(&network.weights);
-        ensure!(
-            most <= least * WIDEST_SPAN,
-            TooLarge,
-            "the weights run from {:e} to {:e}, past the limit of a factor of {WIDEST_SPAN:e}; \
-             drop the weakest edges",
-            least * network.unit,
-            most * network.unit
-        );
+        network.check_span()?;
         let mass = memory::collected((0..network.nodes()).map(|node| match options.laplacian {
-            LaplacianKind::Combinatorial => network.unit.recip().min(f64::MAX),
+            LaplacianKind::Combinatorial => network.unit.recip(),
             LaplacianKind::Normalized if network.arcs(node).is_empty() => 1.0,
             LaplacianKind::Normalized => network.degree(node),
         }))?;
-        Ok(Self { graph, network, mass, sources })
+        Ok(Self { graph, network, mass, sources, portions: OnceCell::new() })
     }
 
     /// The number of items.
     pub fn size(&self) -> usize {
         self.network.nodes()
+    }
+
+    /// π: each node's portion of its component's mass.
+    pub fn portions(&self) -> Result<&[f64]> {
+        let portions = once(&self.portions, || {
+            let mut portions = memory::copied(&self.mass)?;
+            for nodes in self.network.components() {
+                let total: f64 = self.mass[nodes.clone()].iter().sum();
+                portions[nodes].iter_mut().for_each(|portion| *portion /= total);
+            }
+            Ok(portions)
+        })?;
+        Ok(portions)
+    }
+
+    /// With G a factor's inverse: Gπ by node, and πᵀGπ by component.
+    pub fn response<T: Scalar>(&self, factor: &Factor<T>) -> Result<(Vec<T>, Vec<T>)> {
+        let portions = self.portions()?;
+        let mut response = memory::collected(portions.iter().map(|&portion| T::from(portion)))?;
+        factor.solve(response.as_chunks_mut::<1>().0);
+        let add = |sum: T, node: usize| sum + response[node] * T::from(portions[node]);
+        let energies =
+            memory::collected(self.network.components().map(|nodes| nodes.fold(0.0.into(), add)))?;
+        Ok((response, energies))
+    }
+
+    /// One of some distinct items whose whole component is among them, if there is any.
+    pub fn whole_component(&self, items: &[usize]) -> Result<Option<usize>> {
+        let mut nodes = memory::collected(items.iter().map(|&item| self.network.node(item)))?;
+        nodes.sort_unstable();
+        let starts_whole = |&(place, &node): &(usize, &usize)| {
+            let own = self.network.component_of(node).1;
+            node == own.start && nodes.get(place + own.len() - 1) == Some(&(own.end - 1))
+        };
+        Ok(nodes.iter().enumerate().find(starts_whole).map(|(_, &node)| self.network.vertex(node)))
     }
 
     /// An item's vertex in the graph.

@@ -1,6 +1,8 @@
 //! Graphs, their readers, and the linear algebra and random walks of their Laplacians.
 
 mod edges;
+mod electric;
+pub(crate) mod factor;
 mod handle;
 mod laplacian;
 pub(crate) mod modes;
@@ -8,7 +10,10 @@ mod nearest;
 mod network;
 mod options;
 mod read;
+pub(crate) mod solver;
+pub(crate) mod walk;
 
+pub(crate) use electric::once;
 pub use handle::Graph;
 pub(crate) use laplacian::Laplacian;
 pub use laplacian::{Component, LaplacianKind, LaplacianOptions};

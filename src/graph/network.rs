@@ -3,11 +3,14 @@
 use std::ops::Range;
 
 use super::edges::{Edges, bucket_starts};
-use crate::error::Result;
+use super::electric::Known;
+use crate::error::{Result, ensure};
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
 const UNSEEN: u32 = u32::MAX;
+/// The largest ratio between two weights. Beyond it, products of weights leave the range of f64.
+const WIDEST_SPAN: f64 = 1e150;
 
 /// A graph whose vertices, here called nodes, are numbered breadth first, so that each component
 /// is a range. Each edge is two arcs.
@@ -26,6 +29,7 @@ pub(crate) struct Network {
     /// The vertex that each node stands for.
     vertex_of: Vec<u32>,
     node_of: Vec<u32>,
+    pub(super) known: Known,
 }
 
 impl Network {
@@ -99,7 +103,8 @@ impl Network {
         starts.push(heads.len() as u32);
         bounds.try_push(count as u32)?;
         let node_of = memory::collected(marks.iter().map(|mark| mark[0]))?;
-        Ok(Some(Self { starts, heads, weights, unit: self.unit, bounds, vertex_of, node_of }))
+        let (unit, known) = (self.unit, Known::default());
+        Ok(Some(Self { starts, heads, weights, unit, bounds, vertex_of, node_of, known }))
     }
 
     /// One component alone, whose vertices are renumbered in ascending order; and what they were.
@@ -120,8 +125,31 @@ impl Network {
             bounds: vec![0, nodes.len() as u32],
             vertex_of: inverse(&node_of)?,
             node_of,
+            known: Known::default(),
         };
         Ok((network, sources))
+    }
+
+    /// The ratio of the greatest weight to the least.
+    pub fn span(&self) -> f64 {
+        let (least, most) = range(&self.weights);
+        (most / least).max(1.0)
+    }
+
+    /// Refuses weights that are too extreme to compute with.
+    pub fn check_span(&self) -> Result<()> {
+        ensure!(
+            self.span() <= WIDEST_SPAN,
+            TooLarge,
+            "two weights differ by a factor of more than {WIDEST_SPAN:e}; drop the weakest edges"
+        );
+        ensure!(
+            (1e-280..1e280).contains(&self.unit),
+            TooLarge,
+            "the weights are near {:.0e}, past the limit of 1e±280; rescale them",
+            self.unit
+        );
+        Ok(())
     }
 
     pub fn nodes(&self) -> usize {
@@ -173,7 +201,7 @@ impl Network {
 }
 
 /// The least and the greatest of some weights.
-pub(super) fn range(weights: &[f64]) -> (f64, f64) {
+fn range(weights: &[f64]) -> (f64, f64) {
     weights.iter().fold((f64::INFINITY, 0.0), |(least, most), &w| (least.min(w), w.max(most)))
 }
 

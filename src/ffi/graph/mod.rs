@@ -1,7 +1,9 @@
 //! Graphs and their kernels.
 
+mod distances;
 mod handle;
 mod modes;
+mod pinv;
 
 pub(super) use handle::{kdpp_graph, kernel_on};
 
@@ -13,4 +15,6 @@ pub(super) const CALLS: &[Call] = &[
     ("graph_parse", ReadOptions::OPTIONS),
     ("graph_from_edges", EdgeOptions::OPTIONS),
     ("graph_from_labelled_edges", EdgeOptions::OPTIONS),
+    ("graph_nearest", &[]),
+    ("graph_commute_time", &[]),
 ];

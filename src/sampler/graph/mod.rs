@@ -1,7 +1,24 @@
 //! Methods for the kernels of a graph.
 
+mod elimination;
+mod first_path;
+mod forest;
+mod link_cut;
 pub(super) mod modes;
+mod pilots;
+mod walks;
 
 use super::method::MethodEntry;
+use crate::infer::graph::is_pinv;
 
-pub(super) const METHODS: &[MethodEntry] = &[];
+const FOREST: MethodEntry = MethodEntry {
+    name: "forest",
+    applies: is_pinv,
+    chain: false,
+    any_size: true,
+    power: false,
+    plan: forest::plan,
+};
+
+pub(super) const METHODS: &[MethodEntry] =
+    &[FOREST, MethodEntry { name: "elimination", plan: forest::plan_elimination, ..FOREST }];

@@ -1,0 +1,112 @@
+//! Probabilities under the pseudo-inverse, from sparse factorisations. For a fixed k, a short
+//! Fourier sum over complex scales picks out the sets of that size.
+
+use num_complex::Complex64;
+
+use super::Killing;
+use crate::error::Result;
+use crate::graph::factor::Scalar;
+use crate::infer::Probabilities;
+use crate::kernel::graph::Minor;
+use crate::law::Law;
+use crate::scaling::Fourier;
+use crate::work::Work;
+
+struct Normalised {
+    killing: Killing,
+    log_z: f64,
+    /// The total weight of the DPP at that scale.
+    total: Minor<f64>,
+    /// The turns of the scale, and their weights, whose real parts sum to 1.
+    terms: Vec<(Complex64, Complex64)>,
+    /// The probability of the law's size under the DPP.
+    size_probability: f64,
+}
+
+pub(super) fn new(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
+    let killing = Killing::new(law)?;
+    let (log_z, moments) = match killing.wanted() {
+        // Every rate is then 0.
+        Some(0) => (f64::NEG_INFINITY, Default::default()),
+        _ => killing.exact_scale(work)?,
+    };
+    let total = killing.total(log_z, killing.factor(log_z, 1.0, work)?)?;
+    let mut terms = vec![(Complex64::ONE, Complex64::ONE)];
+    if let Some(size @ 1..) = killing.wanted() {
+        // The variance is known only roughly, and too large a one drops terms.
+        let reach = (moments.mean - size as f64).abs() + 0.1 * Fourier::tail(moments.variance);
+        let fourier = Fourier::new(0.95 * moments.variance, reach);
+        terms = (0..fourier.terms())
+            .map(|term| (fourier.turn(term), fourier.weight(term, size)))
+            .collect();
+        let mut states = vec![(); work.threads()];
+        work.for_each(
+            "summing",
+            terms.iter_mut().skip(1),
+            &mut states,
+            |(), (turn, weight), work| {
+                *weight *= killing
+                    .total(log_z, killing.factor(log_z, *turn, work)?)?
+                    .log_over(&total)
+                    .exp();
+                Ok(())
+            },
+        )?;
+    }
+    let size_probability: f64 = terms.iter().map(|(_, weight)| weight.re).sum();
+    terms.iter_mut().for_each(|(_, weight)| *weight /= size_probability);
+    Ok(Box::new(Normalised { killing, log_z, total, terms, size_probability }))
+}
+
+impl Normalised {
+    /// Adds `weight` times each item's inclusion probability under the DPP at a turned scale.
+    fn add_inclusion(
+        &self,
+        turn: Complex64,
+        weight: Complex64,
+        out: &mut [f64],
+        work: &Work,
+    ) -> Result<()> {
+        let (laplacian, rates) = (&*self.killing.laplacian, self.killing.rates(self.log_z));
+        let factor = self.killing.factor(self.log_z, turn, work)?;
+        let (diagonal, (response, energies)) =
+            (factor.inverse_diagonal(work)?, laplacian.response(&factor)?);
+        for nodes in &self.killing.live {
+            let energy = energies[laplacian.network.component_of(nodes.start).0];
+            for node in nodes.clone() {
+                let centred = diagonal[node] - response[node] * (response[node] * energy.inverse());
+                out[laplacian.network.vertex(node)] +=
+                    (weight * turn * (centred * rates(node).unwrap_or(0.0))).re;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Probabilities for Normalised {
+    fn log_probability(&mut self, set: &[usize], work: &Work) -> Result<f64> {
+        let laplacian = &*self.killing.laplacian;
+        if laplacian.whole_component(set)?.is_some() {
+            return Ok(f64::NEG_INFINITY);
+        }
+        let log_rate = |&item: &usize| {
+            let node = laplacian.network.node(item);
+            Some(self.log_z + laplacian.mass[node].ln() + 2.0 * self.killing.quality(node)?.ln())
+        };
+        let log_rates: f64 = set.iter().filter_map(log_rate).sum();
+        let log_minor = Minor::log_of_set(laplacian, set, &self.total, work)?;
+        Ok((log_minor + log_rates - self.size_probability.ln()).min(0.0))
+    }
+
+    fn inclusion(&mut self, out: &mut [f64], work: &Work) -> Result<()> {
+        out.fill(0.0);
+        for &(turn, weight) in &self.terms {
+            self.add_inclusion(turn, weight, out, work)?;
+        }
+        out.iter_mut().for_each(|probability| *probability = probability.clamp(0.0, 1.0));
+        for &node in &self.killing.pins {
+            out[self.killing.laplacian.network.vertex(node)] = 1.0;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,206 @@
+//! Forests by Wilson's algorithm with killing, and a rejection step that costs few whole forests.
+//!
+//! A step that would enter the forest ends its walk whether or not the walk is killed there, so
+//! the rest of the forest does not depend on that coin, and it can be tossed last. These deferred
+//! coins are made to share one bias. A try is accepted if a uniform u falls below the binomial
+//! chance that they give just the roots that are missing. With u drawn first, the try is abandoned
+//! as soon as there are so many coins that no count has a chance of u. Most tries end very early,
+//! and the law is exactly that of plain rejection.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::first_path::FirstPath;
+use super::forest::Grower;
+use super::pilots::{self, Effort};
+use crate::error::{Result, failure};
+use crate::graph::walk::{Meter, Walker};
+use crate::infer::graph::Killing;
+use crate::memory::Grow;
+use crate::random::Stream;
+use crate::work::Work;
+
+/// The bias of every deferred coin.
+const BIAS: f64 = 0.125;
+/// No count of independent coins is likelier than this over its standard deviation (Baillon,
+/// Cominetti and Vaisman 2016).
+const PEAK: f64 = 0.4689;
+/// 2⁶⁴: random bits over this are uniform on [0, 1].
+const BITS: f64 = 18_446_744_073_709_551_616.0;
+
+/// What a forest that was grown to its end came to.
+pub(super) struct Census {
+    /// The number of drawn nodes.
+    pub size: f64,
+    /// The sum of the chances of being killed at each step, which has the same mean.
+    pub hazard: f64,
+    pub steps: u64,
+}
+
+pub(super) struct Walks {
+    pub killing: Arc<Killing>,
+    walker: Walker,
+    first_path: Option<Arc<FirstPath>>,
+    log_z: f64,
+    /// Random bits above this neither kill a walk nor defer a coin, at any node.
+    gate: u64,
+    /// The nodes whose coins are deferred.
+    coins: Vec<usize>,
+}
+
+impl Walks {
+    /// Walks that must still be given a scale.
+    pub fn new(killing: Arc<Killing>) -> Result<Self> {
+        let walker = Walker::new(killing.laplacian.network.clone())?;
+        let first_path = FirstPath::by_rejection(&killing)?.map(Arc::new);
+        Ok(Self { killing, walker, first_path, log_z: 0.0, gate: 0, coins: Vec::new() })
+    }
+
+    pub fn set_scale(&mut self, log_z: f64, work: &Work) -> Result<()> {
+        let chance = chances(&self.killing, log_z);
+        let likeliest = self.killing.drawable().fold(0.0, |most: f64, node| most.max(chance(node)));
+        (self.log_z, self.gate) = (log_z, ((likeliest / BIAS * BITS) as u64).saturating_add(1));
+        if !self.first_path.as_ref().is_some_and(|first| first.suits_every_scale()) {
+            self.first_path = Some(Arc::new(FirstPath::steered(&self.killing, log_z, work)?));
+        }
+        Ok(())
+    }
+
+    /// Grows a whole forest in at most `limit` steps.
+    pub fn census(&mut self, limit: u64, stream: &mut Stream, work: &Work) -> Result<Census> {
+        let (mut roots, mut meter) = (Vec::new(), Meter::new(limit, work));
+        let hazard =
+            self.grow(usize::MAX, usize::MAX, stream, &mut meter, &mut roots)?.unwrap_or(0.0);
+        self.toss_coins(stream, &mut roots)?;
+        Ok(Census { size: roots.len() as f64, hazard, steps: meter.steps() })
+    }
+
+    fn toss_coins(&self, stream: &mut Stream, roots: &mut Vec<usize>) -> Result<()> {
+        self.coins
+            .iter()
+            .filter(|_| stream.random_bool(BIAS))
+            .try_for_each(|&node| roots.try_push(node))
+    }
+
+    /// Grows a forest and gives its hazard, unless it passes `most_roots` or `most_coins`.
+    fn grow(
+        &mut self,
+        most_roots: usize,
+        most_coins: usize,
+        stream: &mut Stream,
+        meter: &mut Meter,
+        roots: &mut Vec<usize>,
+    ) -> Result<Option<f64>> {
+        let Self { killing, walker, first_path, log_z, gate, coins } = self;
+        let first_path =
+            first_path.as_ref().ok_or_else(|| failure!(Internal, "walks have no scale"))?;
+        let (chance, gate, mut hazard) = (chances(killing, *log_z), *gate, 0.0);
+        roots.clear();
+        coins.clear();
+        walker.clear();
+        killing.pins.iter().for_each(|&node| walker.plant(node));
+        for nodes in &killing.live {
+            let is_killed = |node, bits| bits <= gate && (bits as f64) < chance(node) * BITS;
+            first_path.grow(killing, nodes, walker, is_killed, stream, meter)?;
+            let mut start = walker.next_outside(nodes.start);
+            while start < nodes.end {
+                let mut fate = Fate::Passes;
+                let end = walker.wander(start, stream, meter, |node, bits, arrives| {
+                    if bits <= gate {
+                        hazard += chance(node);
+                        fate = Fate::of(chance(node), bits as f64 / BITS, arrives);
+                    }
+                    fate != Fate::Passes
+                })?;
+                if fate != Fate::Passes {
+                    if fate == Fate::Killed { &mut *roots } else { &mut *coins }.try_push(end)?;
+                    if roots.len() > most_roots || coins.len() > most_coins {
+                        return Ok(None);
+                    }
+                }
+                walker.graft(start, end);
+                start = walker.next_outside(start);
+            }
+        }
+        Ok(Some(hazard * BITS / (gate as f64)))
+    }
+}
+
+/// By node, the chance that a walk is killed there.
+#[inline]
+fn chances(killing: &Killing, log_z: f64) -> impl Fn(usize) -> f64 + Copy {
+    let (rates, laplacian) = (killing.rates(log_z), &*killing.laplacian);
+    move |node| rates(node).map_or(0.0, |rate| rate / (rate + laplacian.network.degree(node)))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Passes,
+    Killed,
+    Deferred,
+}
+
+impl Fate {
+    /// What a uniform number means for a step. Killed, plus [`BIAS`] of deferred, is `chance`.
+    fn of(chance: f64, uniform: f64, arrives: bool) -> Self {
+        let (killed, deferred) = match arrives {
+            false => (chance, 0.0),
+            true if chance <= BIAS => (0.0, chance / BIAS),
+            true => ((chance - BIAS) / (1.0 - BIAS), f64::INFINITY),
+        };
+        if uniform < killed {
+            Self::Killed
+        } else if uniform < deferred {
+            Self::Deferred
+        } else {
+            Self::Passes
+        }
+    }
+}
+
+/// The logarithm of the chance that `heads` of `coins` deferred coins make roots.
+fn log_binomial(coins: usize, heads: usize) -> f64 {
+    let fewer = heads.min(coins - heads);
+    let ways: f64 = (0..fewer).map(|at| ((coins - at) as f64 / (at + 1) as f64).ln()).sum();
+    ways + heads as f64 * BIAS.ln() + (coins - heads) as f64 * (1.0 - BIAS).ln()
+}
+
+impl Grower for Walks {
+    fn attempt(
+        &mut self,
+        stream: &mut Stream,
+        work: &Work,
+        roots: &mut Vec<usize>,
+    ) -> Result<bool> {
+        let meter = &mut Meter::new(u64::MAX, work);
+        let Some(wanted) = self.killing.wanted() else {
+            self.grow(usize::MAX, usize::MAX, stream, meter, roots)?;
+            return self.toss_coins(stream, roots).map(|()| true);
+        };
+        let bar = 1.0 - stream.random::<f64>();
+        let most_coins = ((PEAK / bar).powi(2) / (BIAS * (1.0 - BIAS))) as usize;
+        if self.grow(wanted, most_coins, stream, meter, roots)?.is_none() {
+            return Ok(false);
+        }
+        let missing = wanted - roots.len();
+        if missing > self.coins.len() || bar.ln() > log_binomial(self.coins.len(), missing) {
+            return Ok(false);
+        }
+        roots.make_room(missing)?;
+        roots.extend_from_slice(self.coins.partial_shuffle(stream, missing).0);
+        Ok(true)
+    }
+
+    fn fork(&self) -> Result<Self> {
+        let (killing, first_path) = (self.killing.clone(), self.first_path.clone());
+        Ok(Self { killing, walker: self.walker.fork()?, first_path, coins: Vec::new(), ..*self })
+    }
+
+    fn retuned(&self, stream: &mut Stream, work: &Work) -> Result<Option<Self>> {
+        let mut walks = self.fork()?;
+        pilots::tune(&mut walks, Effort::THOROUGH, u64::MAX, stream, work)?;
+        Ok(Some(walks))
+    }
+}

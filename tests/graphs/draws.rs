@@ -1,0 +1,156 @@
+//! Both ways of growing a forest, against enumeration.
+
+use kdpp::graph::LaplacianKind::{Combinatorial, Normalized};
+use kdpp::{ErrorKind, SamplerOptions};
+use proptest::prelude::*;
+
+use crate::common::law::{
+    SIGNIFICANCE, assert_draws_follow, assert_sharp_fit, draws, inclusion_p_value,
+};
+use crate::common::{assert_fails, seeded};
+use crate::reference::*;
+
+#[test]
+fn every_option_gives_the_law_and_not_one_near_it() {
+    let quality = [1.0, 2.0, 0.5, 1.5, 1.0, 0.8, 1.2];
+    let uneven = [1.0, 2.0, 0.1, 1.5, 0.0, 0.8, 1.2];
+    let requests = [
+        (Normalized, Some(1), conditioned(&[], &[], &[])),
+        (Normalized, Some(3), conditioned(&[], &[], &[])),
+        (Combinatorial, Some(2), conditioned(&[], &[], &[])),
+        (Normalized, Some(6), conditioned(&[], &[], &[])),
+        (Combinatorial, None, conditioned(&[], &[], &[])),
+        (Normalized, Some(2), conditioned(&quality, &[], &[])),
+        (Combinatorial, Some(3), conditioned(&[], &[5], &[])),
+        (Normalized, Some(2), conditioned(&[], &[], &[0, 6])),
+        (Combinatorial, Some(3), conditioned(&uneven, &[6], &[1])),
+        (Normalized, None, conditioned(&uneven, &[3], &[])),
+        (
+            Normalized,
+            None,
+            SamplerOptions { expected_size: Some(2.5), ..conditioned(&quality, &[1], &[4]) },
+        ),
+    ];
+    for (kind, k, options) in requests {
+        let (kernel, law) = (knot().kernel(kind), knot().law(kind, k, &options));
+        for method in METHODS {
+            println!("{method}, {kind:?}, {k:?}, {options:?}");
+            let mut sampler = sampler(&kernel, k, &by(method, &options)).unwrap();
+            assert_eq!((sampler.method(), sampler.error_bound()), (method, 0.0));
+            assert_sharp_fit(&law, &draws(&mut sampler, 50_000));
+        }
+    }
+}
+
+#[test]
+fn each_component_leaves_out_a_vertex() {
+    for (k, options) in
+        [(Some(3), conditioned(&[], &[], &[])), (None, conditioned(&[], &[5], &[6]))]
+    {
+        for (kind, method) in
+            KINDS.into_iter().flat_map(|kind| METHODS.map(|method| (kind, method)))
+        {
+            let mut sampler = sampler(&islands().kernel(kind), k, &by(method, &options)).unwrap();
+            assert_sharp_fit(&islands().law(kind, k, &options), &draws(&mut sampler, 50_000));
+        }
+    }
+}
+
+#[test]
+fn weights_of_twelve_orders_and_more_give_the_law() {
+    for (sketch, kind) in
+        [(knot().spanning(12.0), Normalized), (knot().spanning(40.0), Combinatorial)]
+    {
+        for k in 1..7 {
+            let (options, kernel) = (SamplerOptions::default(), sketch.kernel(kind));
+            let mut sampler = sampler(&kernel, Some(k), &options).unwrap();
+            assert_eq!(sampler.method(), "forest");
+            assert_draws_follow(&mut sampler, &sketch.precise_law(kind, Some(k), &options), 5_000);
+        }
+    }
+}
+
+#[test]
+fn the_scale_of_weights_and_qualities_does_not_matter() {
+    let quality = [1.0, 2.0, 0.0, 1.5, 1.0, 0.8, 1.2];
+    let law = knot().law(Combinatorial, Some(2), &conditioned(&quality, &[], &[]));
+    for (scale, method) in
+        [1e200, 1e-200].into_iter().flat_map(|scale| METHODS.map(|method| (scale, method)))
+    {
+        let mut sketch = knot();
+        sketch.edges.iter_mut().for_each(|edge| edge.2 *= scale);
+        let options = conditioned(&quality.map(|quality| quality * scale), &[], &[]);
+        let mut sampler =
+            sampler(&sketch.kernel(Combinatorial), Some(2), &by(method, &options)).unwrap();
+        assert_draws_follow(&mut sampler, &law, 5_000);
+    }
+}
+
+/// Here most tries are abandoned early, and panels are wide, which no tiny graph shows.
+#[test]
+fn larger_graphs_give_the_inclusion_probabilities() {
+    let quality: Vec<f64> = (0..150).map(|item| f64::from(item % 4)).collect();
+    let requests = [
+        (Normalized, 25, conditioned(&[], &[], &[])),
+        (Combinatorial, 12, conditioned(&quality, &[7, 9], &[])),
+    ];
+    for (kind, k, options) in requests {
+        let kernel = Sketch::tangle(150, 2).spanning(1.0).kernel(kind);
+        for (method, count) in [("forest", 20_000), ("elimination", 1_500)] {
+            let mut sampler = sampler(&kernel, Some(k), &by(method, &options)).unwrap();
+            let (items, inclusion) =
+                (sampler.draw_many(count).unwrap(), sampler.inclusion().unwrap());
+            assert!(inclusion_p_value(&inclusion, &items, count) > SIGNIFICANCE, "{method}");
+        }
+    }
+}
+
+#[test]
+fn chains_and_eigenvectors_work_from_the_entries() {
+    let powered = SamplerOptions { power: 0.5, ..conditioned(&[], &[2], &[]) };
+    let plain = SamplerOptions::default();
+    for (options, count) in
+        [(by("spectral", &plain), 20_000), (by("down-up", &plain), 2_000), (powered, 2_000)]
+    {
+        let mut sampler = sampler(&islands().kernel(Normalized), Some(3), &options).unwrap();
+        assert_draws_follow(&mut sampler, &islands().law(Normalized, Some(3), &options), count);
+    }
+}
+
+#[test]
+fn impossible_requests_say_why() {
+    let kernel = islands().kernel(Normalized);
+    let fails = |k, options: SamplerOptions, phrases: &[&str]| {
+        assert_fails(sampler(&kernel, k, &options), ErrorKind::Infeasible, phrases);
+    };
+    fails(Some(6), conditioned(&[], &[], &[]), &["rank 5", "3 components"]);
+    fails(Some(5), conditioned(&[], &[], &[0, 2]), &["rank 4"]);
+    fails(Some(2), conditioned(&[], &[4], &[]), &["item 4", "isolated"]);
+    fails(None, conditioned(&[], &[1, 6], &[]), &["whole component"]);
+    fails(
+        None,
+        SamplerOptions { expected_size: Some(5.0), ..Default::default() },
+        &["expected_size"],
+    );
+    let powered = SamplerOptions { power: 0.5, ..Default::default() };
+    assert_fails(
+        sampler(&kernel, Some(2), &by("forest", &powered)),
+        ErrorKind::Unsupported,
+        &["power"],
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn any_small_request_gives_its_law_or_is_infeasible((sketch, kind, k, options) in small_requests()) {
+        let law = sketch.law(kind, k, &options);
+        for method in METHODS {
+            match sampler(&sketch.kernel(kind), k, &by(method, &options)) {
+                Ok(mut sampler) => assert_draws_follow(&mut sampler, &law, 1_500),
+                Err(error) => prop_assert!(law.is_empty() && error.kind() == ErrorKind::Infeasible, "{error}"),
+            }
+        }
+    }
+}

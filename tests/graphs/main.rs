@@ -1,0 +1,8 @@
+//! Graphs, their readers, and the pseudo-inverse of their Laplacians.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod answers;
+mod draws;
+mod reference;
