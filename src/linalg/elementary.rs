@@ -41,19 +41,6 @@ fn recur(
     Ok(sums)
 }
 
-/// The ln z at which independent coins with odds z × value have `mean` successes on average.
-/// The mean must lie strictly between 0 and the number of values, which must be finite.
-pub(crate) fn log_scale_for_mean(log_values: &[f64], mean: f64) -> f64 {
-    let reach = log_values.iter().fold(0.0f64, |reach, value| reach.max(value.abs())) + 800.0;
-    let (mut low, mut high) = (-reach, reach);
-    for _ in 0..64 {
-        let middle = (low + high) / 2.0;
-        let found: f64 = log_values.iter().map(|value| logistic(value + middle)).sum();
-        *(if found < mean { &mut low } else { &mut high }) = middle;
-    }
-    high
-}
-
 /// Chooses a fixed number of values, with probability in proportion to their product.
 pub(crate) struct Selection {
     values: usize,

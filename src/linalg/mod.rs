@@ -12,6 +12,6 @@ pub(crate) use dense::{
 pub(crate) use determinant::{
     SINGLE_ROUNDING, SUSPECT, inverse_roots, log_det, require_semidefinite, scale_both_sides,
 };
-pub(crate) use elementary::{Selection, log_add, log_elementary, log_scale_for_mean, logistic};
+pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
 pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};
 pub(crate) use vector::{Arithmetic, dot, vectorized};

@@ -19,11 +19,6 @@ pub(crate) trait Correlations {
     /// Fills `out`, row by row, with the entries where `rows` and `columns` cross.
     fn fill(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()>;
 
-    /// Whether each new row costs far more than its entries.
-    fn has_costly_rows(&self) -> bool {
-        false
-    }
-
     /// The square matrix of some items.
     fn square(&self, items: &[usize]) -> Result<Vec<f64>> {
         let mut matrix = memory::zeroed(memory::area(items.len(), items.len())?)?;
@@ -52,9 +47,6 @@ pub(crate) struct Pivoted<'a> {
 }
 
 impl<'a> Pivoted<'a> {
-    /// How many places compete for the pivots of one block.
-    const CANDIDATES: usize = 96;
-
     pub fn new(
         source: &'a dyn Correlations,
         items: Vec<usize>,
@@ -101,15 +93,19 @@ impl<'a> Pivoted<'a> {
     /// The `count` places of the highest positive scores, best first and ties in order.
     pub fn leaders(&self, count: usize) -> Result<Vec<usize>> {
         let by_score = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        let (mut leaders, mut bar) = (memory::with_capacity(4 * count)?, 0.0);
-        for place in 0..self.items.len() {
-            let score = self.score(place);
-            if score > bar {
-                leaders.push((score, place));
-                if leaders.len() == 4 * count {
-                    bar = leaders.select_nth_unstable_by(count - 1, by_score).1.0;
-                    leaders.truncate(count);
+        let (mut leaders, mut bar) = (memory::with_capacity(2 * count + 64)?, 0.0);
+        let mut scores = [0.0; 64];
+        let runs = self.amplitudes.chunks(64).zip(self.residuals.chunks(64));
+        for (first, (amplitudes, residuals)) in (0..).step_by(64).zip(runs) {
+            score_all(amplitudes, residuals, 0.0, &mut scores);
+            for (place, &score) in (first..).zip(&scores[..residuals.len()]) {
+                if score > bar {
+                    leaders.push((score, place));
                 }
+            }
+            if leaders.len() >= 2 * count {
+                bar = leaders.select_nth_unstable_by(count - 1, by_score).1.0;
+                leaders.truncate(count);
             }
         }
         leaders.sort_unstable_by(by_score);
@@ -122,7 +118,8 @@ impl<'a> Pivoted<'a> {
         if self.rank() >= limit {
             return Ok(false);
         }
-        let count = if self.source.has_costly_rows() { 1 } else { Self::CANDIDATES };
+        // More candidates give longer blocks, as long as their rows stay in the cache.
+        let count = ((1 << 16) / (self.rank() + 1)).min(self.items.len() / 12).clamp(64, 384);
         let mut candidates = self.leaders(count + 1)?;
         let runner_up = if candidates.len() > count { candidates.pop() } else { None };
         let bar = runner_up.map_or(0.0, |place| greed * self.score(place));
@@ -138,40 +135,36 @@ impl<'a> Pivoted<'a> {
         limit: usize,
         work: &Work,
     ) -> Result<usize> {
-        work.tick("factorising the kernel", self.rank() as u64, 0)?;
         let (count, rank) = (candidates.len(), self.rank());
-        let mut block = self.source.square(&self.items_at(candidates)?)?;
-        let rows = self.rows_at(candidates)?;
-        let rows = MatRef::from_column_major_slice(&rows, count, rank);
-        let out = MatMut::from_column_major_slice_mut(&mut block, count, count);
-        subtract_product(out, rows, rows.transpose(), Par::Seq);
-
+        let (items, most) = (self.items_at(candidates)?, count.min(limit - rank));
+        let mut rows = self.rows_at(candidates)?;
+        rows.make_room(memory::area(count, most)?)?;
         let mut left = memory::collected(candidates.iter().map(|&place| self.residuals[place]))?;
-        let mut chosen: Vec<usize> = memory::with_capacity(count)?;
-        while rank + chosen.len() < limit {
-            let floor = rounding_floor(rank + chosen.len());
-            let score = |at: usize| self.amplitudes[candidates[at]] * left[at].sqrt();
-            let scores = (0..count).rev().filter(|&at| left[at] > floor).map(|at| (score(at), at));
-            let best = scores.max_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((_, next)) = best.filter(|best| best.0 >= bar) else { break };
-            // Each chosen column of the block becomes a column of its factor.
-            let mut column = memory::copied(&block[next * count..][..count])?;
-            for earlier in chosen.iter().map(|&at| &block[at * count..][..count]) {
-                let weight = earlier[next];
-                column.iter_mut().zip(earlier).for_each(|(x, y)| *x -= weight * y);
-            }
+        let amplitudes = memory::collected(candidates.iter().map(|&place| self.amplitudes[place]))?;
+        let (mut chosen, mut scores) = (memory::with_capacity(most)?, memory::zeroed(count)?);
+        for depth in rank..rank + most {
+            work.tick("factorising the kernel", depth as u64, 0)?;
+            let highest = score_all(&amplitudes, &left, rounding_floor(depth), &mut scores);
+            let next = scores.iter().position(|&score| score == highest);
+            let Some(next) = next.filter(|_| highest > 0.0 && highest >= bar) else { break };
+            rows.resize(count * (depth + 1), 0.0);
+            let (earlier, column) = rows.split_at_mut(count * depth);
+            self.source.fill(&items[next..=next], &items, column)?;
+            let earlier = MatRef::from_column_major_slice(earlier, count, depth);
+            let out = MatMut::from_column_major_slice_mut(column, count, 1);
+            subtract_product(out, earlier, earlier.subrows(next, 1).transpose(), Par::Seq);
             column[next] = left[next];
             let inverse_root = 1.0 / left[next].sqrt();
-            for ((out, x), left) in block[next * count..].iter_mut().zip(column).zip(&mut left) {
-                *out = x * inverse_root;
-                *left -= *out * *out;
+            for (x, left) in column.iter_mut().zip(&mut left) {
+                *x *= inverse_root;
+                *left -= *x * *x;
             }
             left[next] = 0.0;
             chosen.push(next);
         }
 
         let added = chosen.len();
-        let entry = |at: usize| block[chosen[at / added] * count + chosen[at % added]];
+        let entry = |at: usize| rows[(rank + at / added) * count + chosen[at % added]];
         let triangle = memory::collected((0..added * added).map(entry))?;
         let places = memory::collected(chosen.iter().map(|&at| candidates[at]))?;
         if added > 0 {
@@ -241,24 +234,37 @@ impl<'a> Pivoted<'a> {
     }
 }
 
-/// Takes a column's squares off the residuals. No entry may take more than is left, so rounding
-/// cannot grow. Gives the place that overdraws most, if any clearly does.
+/// Fills `scores`, with 0 for a residual at or below `floor`, and gives the highest.
+fn score_all(amplitudes: &[f64], residuals: &[f64], floor: f64, scores: &mut [f64]) -> f64 {
+    vectorized(
+        #[inline(always)]
+        |_| {
+            // Numbers that are not negative have the order of their bits, whose maximum vectorises.
+            let mut highest = 0;
+            for ((score, amplitude), &left) in scores.iter_mut().zip(amplitudes).zip(residuals) {
+                *score = amplitude * if left > floor { left } else { 0.0 }.sqrt();
+                highest = score.to_bits().max(highest);
+            }
+            f64::from_bits(highest)
+        },
+    )
+}
+
+/// Takes a column's squares off the residuals. An entry that takes far more than is left is
+/// rounding, and becomes 0 so that it cannot grow. Gives the place that overdraws most, if any clearly does.
 fn take_column(column: &mut [f64], residuals: &mut [f64], floor: f64) -> Option<usize> {
     vectorized(
         #[inline(always)]
         |_| {
             let after = |place: usize| residuals[place] - column[place] * column[place];
-            let overdrawn = column.iter().zip(&*residuals).map(|(x, left)| left - x * x < 0.0);
+            let overdrawn = column.iter().zip(&*residuals).map(|(x, left)| left - x * x < SUSPECT);
             let mut suspect = None;
             if overdrawn.fold(false, |any, this| any | this) {
-                let worst = (0..column.len()).filter(|&place| after(place) < SUSPECT);
-                suspect = worst.min_by(|&a, &b| after(a).total_cmp(&after(b)));
-                for (x, left) in column.iter_mut().zip(&*residuals) {
-                    *x = if *x * *x > *left { left.sqrt().copysign(*x) } else { *x };
-                }
+                suspect = (0..column.len()).min_by(|&a, &b| after(a).total_cmp(&after(b)));
             }
-            for (x, left) in column.iter().zip(residuals) {
-                let rest = *left - x * x;
+            for (x, left) in column.iter_mut().zip(residuals) {
+                let rest = *left - *x * *x;
+                *x = if rest < -*left { 0.0 } else { *x };
                 *left = if rest > floor { rest } else { 0.0 };
             }
             suspect

@@ -48,6 +48,11 @@ impl Screen {
         Ok(())
     }
 
+    /// Starts a batch whose candidates all stay to the end.
+    pub fn load_all(&mut self, items: &[usize]) -> Result<()> {
+        self.load(items.len(), items.iter().map(|&item| (item, f64::NAN)))
+    }
+
     /// The coordinates of the candidates, one column each.
     pub fn coordinates(&self) -> MatRef<'_, f64> {
         let count = self.items.len();
@@ -144,7 +149,8 @@ impl Screen {
         let mut alive = 0;
         for (place, (residual, bar)) in (0..).zip(self.residuals.iter().zip(&self.bars)) {
             self.kept[alive] = place;
-            alive += usize::from(residual > bar);
+            let out = residual <= bar;
+            alive += usize::from(!out);
         }
         if alive == count || (!due && 4 * alive > 3 * count) {
             return Ok(());

@@ -8,9 +8,10 @@ use super::decompose::{Columns, Focus};
 use super::{Factor, Weighted};
 use crate::error::{Result, ensure};
 use crate::law::{Law, Size};
-use crate::linalg::{Selection, log_add, log_scale_for_mean, logistic};
+use crate::linalg::{Selection, log_add, logistic};
 use crate::memory;
 use crate::random::Stream;
+use crate::scaling::{Aim, Moments, tune};
 use crate::work::Work;
 
 /// The eigenpairs of a law's matrix, given its included items, and the law of those chosen.
@@ -107,8 +108,10 @@ impl Spectrum {
                 (Mixture::Fixed { selection, count }, 0.0, log_total)
             }
             Size::Any { expected } => {
-                let log_scale = expected
-                    .map_or(0.0, |mean| log_scale_for_mean(log_values, mean - least as f64));
+                let log_scale = match expected {
+                    Some(mean) => scale_for_mean(log_values, mean - least as f64)?,
+                    None => 0.0,
+                };
                 let odds = || log_values.iter().map(|value| value + log_scale);
                 let coins = Mixture::Coins(memory::collected(odds().map(logistic))?);
                 (coins, log_scale, odds().map(|odds| log_add(0.0, odds)).sum())
@@ -172,12 +175,22 @@ impl Spectrum {
     }
 }
 
+/// The ln z at which coins with odds z × value have this many successes on average.
+fn scale_for_mean(log_values: &[f64], mean: f64) -> Result<f64> {
+    let moments = |log_scale: f64| {
+        let chances = || log_values.iter().map(|value| logistic(value + log_scale));
+        Ok(Moments { mean: chances().sum(), variance: chances().map(|p| p * (1.0 - p)).sum() })
+    };
+    let start = -log_values[mean as usize];
+    Ok(tune(Aim::Mean(mean), log_values.len(), start, f64::INFINITY, moments)?.0)
+}
+
 /// Whether sets of `least` to `most` items can have this size, or this mean size.
 fn reaches(size: Size, least: usize, most: usize) -> bool {
     match size {
         Size::Fixed(k) => (least..=most).contains(&k),
         Size::Any { expected } => {
-            expected.is_none_or(|mean| (least as f64) < mean && mean <= most as f64)
+            expected.is_none_or(|mean| (least as f64) < mean && mean < most as f64)
         }
     }
 }

@@ -69,9 +69,16 @@ impl Kernel for Dense {
 
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
         let (values, (down, across)) = (self.table.values(), self.strides());
+        let first = columns.first().copied().unwrap_or(0);
+        let is_run =
+            across == 1 && columns.iter().zip(first..).all(|(&column, next)| column == next);
         for (out, row) in out.chunks_exact_mut(columns.len().max(1)).zip(rows) {
             let row = &values[row * down..];
-            out.iter_mut().zip(columns).for_each(|(out, column)| *out = row[column * across]);
+            if is_run {
+                out.copy_from_slice(&row[first..first + columns.len()]);
+            } else {
+                out.iter_mut().zip(columns).for_each(|(out, column)| *out = row[column * across]);
+            }
         }
         Ok(())
     }

@@ -64,7 +64,8 @@ impl Kernel for Features {
 
     fn entries(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
         for ((out, &row), &column) in out.iter_mut().zip(rows).zip(columns) {
-            *out = dot(&self.table.gather(&[row])?, &self.table.gather(&[column])?);
+            let table = self.table.view();
+            *out = table.row(row).iter().zip(table.row(column).iter()).map(|(a, b)| a * b).sum();
         }
         Ok(())
     }

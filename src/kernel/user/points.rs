@@ -149,8 +149,16 @@ impl Kernel for Points {
     }
 
     fn entries(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
-        let pairs = out.chunks_mut(1).zip(rows).zip(columns);
-        pairs.into_iter().try_for_each(|((out, &row), &column)| self.block(&[row], &[column], out))
+        let table = self.table.view();
+        for ((out, &a), &b) in out.iter_mut().zip(rows).zip(columns) {
+            let square = |(column, (centre, scale)): (usize, &(f64, f64))| {
+                ((table[(a, column)] - centre) * scale - (table[(b, column)] - centre) * scale)
+                    .powi(2)
+            };
+            *out = self.frames.iter().enumerate().map(square).sum();
+        }
+        self.shape.apply(out);
+        Ok(())
     }
 
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {

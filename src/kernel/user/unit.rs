@@ -87,11 +87,6 @@ impl<K: Deref<Target = dyn Kernel>> Correlations for UnitDiagonal<K> {
         }
         Ok(())
     }
-
-    fn has_costly_rows(&self) -> bool {
-        let cost = self.kernel.cost();
-        cost.row > cost.entry * self.kernel.size() as f64
-    }
 }
 
 /// The numerical rank of a symmetric kernel, as the value of a fact.

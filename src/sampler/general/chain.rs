@@ -261,7 +261,7 @@ impl Chain {
 
     fn load_group(&mut self, first: usize, soon: usize) -> Result<()> {
         let (core, held) = (self.core, self.places.len());
-        let most = if self.weighted.unit.has_costly_rows() { 1 } else { soon.clamp(1, GROUP) };
+        let most = if self.weighted.law.kernel.cost().row > 0.0 { 1 } else { soon.clamp(1, GROUP) };
         self.group = first..self.screen.items.len().min(first + most);
         self.pool.clear();
         // New ids take their items in order, so none overwrites what a later one still needs.

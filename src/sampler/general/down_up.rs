@@ -10,16 +10,13 @@ use super::PRODUCT;
 use super::alias::below;
 use super::length::{Decay, given_start, log_factorial, own_start, sizes, surprise};
 use super::proposal::Proposal;
-use super::walker::{Outcome, Walker};
+use super::walker::Walker;
 use crate::error::{Result, ensure};
 use crate::infer::general::Weighted;
 use crate::memory::Grow;
 use crate::random::{Stream, stream};
 use crate::sampler::method::{Method, Plan, Request};
 use crate::work::Work;
-
-/// Up to this many items × k², a trial run may pass over the items.
-const CHEAP_PASS: f64 = 1e7;
 
 struct Shared {
     /// Proposes the first state, whatever the power, and the steps too at a power of 1.
@@ -73,55 +70,34 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     }
     let plain = Proposal::new(&weighted, 1.0, k)?;
     let powered = (law.power != 1.0).then(|| Proposal::new(&weighted, law.power, k)).transpose()?;
-    let mut shared = Shared {
+
+    // A short trial, on a stream of its own, shows that k is feasible and what a step costs.
+    let (mut walker, mut stream) = (Walker::new(weighted, k)?, stream(0, 0));
+    walker.reset(given.as_deref().unwrap_or_default());
+    let start = own_start(&mut walker, &plain, &mut stream, work)?;
+    let shared = Arc::new(Shared {
         plain,
         powered,
-        start: Vec::new(),
+        start,
         fixed_start: given.is_some(),
         steps,
         error_bound,
-    };
-
-    // A short trial, on a stream of its own, shows what a step costs.
-    let (mut walker, mut stream) = (Walker::new(weighted, k)?, stream(0, 0));
-    let pass = n * k as f64 * (cost.entry + 2e-9 + k as f64 * PRODUCT);
-    walker.may_pass = n * (k * k) as f64 <= CHEAP_PASS;
-    walker.reset(given.as_deref().unwrap_or_default());
-    let start = own_start(&mut walker, &shared.plain, &mut stream, work)?;
-    let (trial, before) = (steps.min(free as u64 / 2 + 12), walker.chain.seconds());
-    let flows =
-        start.is_some() && shared.run(&mut walker, trial, &mut stream, work)? == Outcome::Done;
-    let step = if flows {
-        (walker.chain.seconds() - before) / trial.max(1) as f64 + cost.row
-    } else {
-        pass
-    };
-    let set_up = n * (cost.entry + 2e-9) + before;
-    let seconds = set_up + request.draws * (before + free as f64 * cost.row + steps as f64 * step);
-
-    let build = move |work: &Work| -> Result<Box<dyn Method>> {
-        walker.may_pass = true;
-        shared.start = match start {
-            Some(start) => start,
-            None => own_start(&mut walker, &shared.plain, &mut stream, work)?.unwrap_or_default(),
-        };
-        Ok(Box::new(DownUp { shared: Arc::new(shared), walker }))
-    };
-    Ok(Plan { seconds, error_bound, build: Box::new(build) })
+    });
+    let (trial, starting) = (steps.min(free as u64 / 2 + 12), walker.chain.seconds());
+    shared.run(&mut walker, trial, &mut stream, work)?;
+    let step = (walker.chain.seconds() - starting) / trial.max(1) as f64 + 2.0 * cost.row;
+    let seconds = request.draws * (starting + free as f64 * cost.row + steps as f64 * step);
+    Ok(Plan { seconds, error_bound, build: Box::new(|_| Ok(Box::new(DownUp { shared, walker }))) })
 }
 
 impl Shared {
-    fn run(
-        &self,
-        walker: &mut Walker,
-        steps: u64,
-        stream: &mut Stream,
-        work: &Work,
-    ) -> Result<Outcome> {
+    fn run(&self, walker: &mut Walker, steps: u64, stream: &mut Stream, work: &Work) -> Result<()> {
         let included = walker.chain.weighted.law.include.len();
         let free = walker.chain.k() - included;
         let proposal = self.powered.as_ref().unwrap_or(&self.plain);
-        walker.walk(steps, |_, stream| included + below(free, stream), proposal, stream, work)
+        walker
+            .walk(steps, |_, stream| included + below(free, stream), proposal, stream, work)
+            .map(drop)
     }
 }
 
@@ -130,7 +106,7 @@ impl Method for DownUp {
         let (shared, walker) = (&self.shared, &mut self.walker);
         walker.reset(if shared.fixed_start { &shared.start } else { &[] });
         // With k at the very edge of the numerical rank, rounding can block one start and not another.
-        if walker.fill(&shared.plain, stream, work)? != Outcome::Done {
+        if !walker.fill(&shared.plain, stream, work)? {
             walker.reset(&shared.start);
         }
         shared.run(walker, shared.steps, stream, work)?;

@@ -1,10 +1,11 @@
 //! What the two chains share: their first state, and a length from a bound on the error.
 
 use super::proposal::Proposal;
-use super::walker::{Outcome, Walker};
+use super::walker::Walker;
 use crate::error::{Result, ensure, failure};
 use crate::infer::general::Weighted;
 use crate::law::Size;
+use crate::memory;
 use crate::random::Stream;
 use crate::sampler::method::Request;
 use crate::work::Work;
@@ -79,13 +80,13 @@ pub(super) fn own_start(
     proposal: &Proposal,
     stream: &mut Stream,
     work: &Work,
-) -> Result<Option<Vec<usize>>> {
-    let outcome = walker.fill(proposal, stream, work)?;
+) -> Result<Vec<usize>> {
+    let full = walker.fill(proposal, stream, work)?;
     let (weighted, items) = (&walker.chain.weighted, &walker.chain.items);
-    match outcome {
-        Outcome::Done => crate::memory::copied(&items[weighted.law.include.len()..]).map(Some),
-        Outcome::Stalled => Ok(None),
-        Outcome::Exhausted => Err(weighted.above_rank(items.len())),
+    if full {
+        memory::copied(&items[weighted.law.include.len()..])
+    } else {
+        Err(weighted.above_rank(items.len()))
     }
 }
 
@@ -96,7 +97,7 @@ pub(super) fn surprise(weighted: &Weighted, start: &[usize]) -> Result<f64> {
     let weight = |item| weighted.amplitude(item).powf(2.0 * law.power);
     let n = law.kernel.size();
     let total: f64 = if weighted.is_level() { n as f64 } else { (0..n).map(weight).sum() };
-    let mut set = crate::memory::with_capacity(law.include.len() + k)?;
+    let mut set = memory::with_capacity(law.include.len() + k)?;
     set.extend(law.include.iter().chain(start));
     let amplitudes: f64 = start.iter().map(|&item| 2.0 * weighted.amplitude(item).ln()).sum();
     let log_weight = weighted.log_minor(&set)? - weighted.log_minor(&law.include)? + amplitudes;

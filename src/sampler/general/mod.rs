@@ -3,6 +3,7 @@
 mod alias;
 mod chain;
 mod down_up;
+mod envelope;
 mod length;
 mod projection;
 mod proposal;

@@ -5,6 +5,7 @@ use rand::RngExt;
 
 use super::alias::{Alias, below};
 use super::chain::Chain;
+use super::envelope::Envelope;
 use crate::error::Result;
 use crate::infer::general::{Screen, Weighted};
 use crate::linalg::{log_add, logistic};
@@ -21,7 +22,19 @@ pub(super) struct Proposal {
     alias: Option<Alias>,
     /// After this many rejections in a row, looking at the residuals is the better bet.
     pub patience: usize,
+    /// With this many proposals a step, an envelope is worth its cost.
+    pub toil: usize,
+    envelope: OnceCell<Envelope>,
     ranking: OnceCell<Ranking>,
+}
+
+/// An envelope that is in use for one round.
+#[derive(Clone, Copy)]
+pub(super) struct Sharpened<'a> {
+    envelope: &'a Envelope,
+    stretch: f64,
+    /// How many times likelier its proposals are to pass.
+    pub gain: f64,
 }
 
 /// The drawable items from the heaviest down, and the total weight from each one on.
@@ -33,8 +46,16 @@ struct Ranking {
 /// An item with its residual.
 pub(super) type Choice = Option<(usize, f64)>;
 
-fn raised(root: f64, power: f64) -> f64 {
+/// A weight, from its root at a power of 1.
+pub(super) fn raised(root: f64, power: f64) -> f64 {
     if power == 1.0 { root * root } else { root.powf(2.0 * power) }
+}
+
+/// A number that x in [0, 1] exceeds with probability x^power.
+#[inline]
+pub(super) fn random_bar(power: f64, stream: &mut Stream) -> f64 {
+    let uniform: f64 = stream.random();
+    if power == 1.0 { uniform } else { uniform.powf(1.0 / power) }
 }
 
 impl Proposal {
@@ -48,24 +69,51 @@ impl Proposal {
         let alias = (!weighted.is_level()).then(|| Alias::new(weights)).transpose()?;
         let spread = if alias.is_some() { 4 * k + 8 * total as usize } else { items };
         let patience = spread.min(weighted.drawable).max(64);
-        Ok(Self { power, items, alias, patience, ranking: OnceCell::new() })
+        let toil = (8 * k).min(items / 2).max(items / (8 * k + 1)).max(32);
+        Ok(Self {
+            power,
+            items,
+            alias,
+            patience,
+            toil,
+            envelope: OnceCell::new(),
+            ranking: OnceCell::new(),
+        })
     }
 
-    #[inline]
-    fn bar(&self, floor: f64, stream: &mut Stream) -> f64 {
-        let uniform: f64 = stream.random();
-        if self.power == 1.0 { uniform } else { uniform.powf(1.0 / self.power) }.max(floor)
+    /// The envelope, if it beats the diagonal in the round that the chain has opened.
+    pub fn sharpen(&self, chain: &mut Chain, work: &Work) -> Result<Option<Sharpened<'_>>> {
+        // A high power would wipe out the envelope's weights, and gains little from them.
+        if self.power > 8.0 {
+            return Ok(None);
+        }
+        let envelope = self
+            .envelope
+            .get_or_try_init(|| Envelope::new(&chain.weighted, self.power, chain.k(), work))?;
+        let stretch = envelope.stretch(chain)?;
+        let gain = 1.0 / (envelope.share * stretch.powf(self.power));
+        Ok((gain > 2.0).then_some(Sharpened { envelope, stretch, gain }))
     }
 
     /// Screens `count` proposals against the chain's core.
-    pub fn screen(&self, chain: &mut Chain, count: usize, stream: &mut Stream) -> Result<()> {
+    pub fn screen(
+        &self,
+        chain: &mut Chain,
+        sharpened: Option<Sharpened>,
+        count: usize,
+        stream: &mut Stream,
+    ) -> Result<()> {
         let floor = chain.floor();
         let proposals = (0..count).map(|_| {
-            let item = match &self.alias {
-                Some(alias) => alias.draw(stream),
-                None => below(self.items, stream),
+            let (item, ceiling) = match (sharpened, &self.alias) {
+                (None, None) => (below(self.items, stream), 1.0),
+                (None, Some(alias)) => (alias.draw(stream), 1.0),
+                (Some(Sharpened { envelope, stretch, .. }), _) => {
+                    let item = envelope.alias.draw(stream);
+                    (item, stretch * envelope.ceilings[item])
+                }
             };
-            (item, self.bar(floor, stream))
+            (item, (ceiling * random_bar(self.power, stream)).max(floor))
         });
         chain.screen.load(count, proposals)?;
         chain.run_screen()
@@ -99,7 +147,7 @@ impl Proposal {
                     (stream.random::<f64>() >= chance).then(|| {
                         let point = stream.random::<f64>() * tails[heavy];
                         let place = tails.partition_point(|&tail| tail > point).max(heavy + 1) - 1;
-                        (items[place], self.bar(floor, stream))
+                        (items[place], random_bar(self.power, stream).max(floor))
                     })
                 });
                 chain.screen.load(count, light)?;

@@ -4,13 +4,13 @@
 
 use std::sync::Arc;
 
-use rand::{Rng, RngExt};
+use rand::Rng;
 
 use super::PRODUCT;
 use super::alias::below;
 use super::chain::Chain;
 use super::length::{Decay, given_start, own_start, sizes, surprise};
-use super::proposal::Proposal;
+use super::proposal::{Proposal, random_bar};
 use super::walker::Walker;
 use crate::error::{Result, ensure};
 use crate::infer::general::Weighted;
@@ -58,7 +58,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         None => {
             walker.reset(&[]);
             let proposal = Proposal::new(&weighted, 1.0, k)?;
-            own_start(&mut walker, &proposal, &mut stream(0, 0), work)?.unwrap_or_default()
+            own_start(&mut walker, &proposal, &mut stream(0, 0), work)?
         }
     };
     let (steps, error_bound) = if free == 0 || free == weighted.drawable {
@@ -97,16 +97,10 @@ impl Swap {
                 (next, loaded) = (0, length - step);
                 fresh.clear();
                 fresh.extend(items.filter(|&item| !chain.holds_in_core(item)).take(loaded));
-                chain.screen.load(loaded, fresh.iter().map(|&item| (item, f64::NEG_INFINITY)))?;
+                chain.screen.load_all(&fresh)?;
                 chain.run_screen()?;
-                ensure!(
-                    chain.screen.items.len() == loaded,
-                    InvalidKernel,
-                    "the kernel's entries overflow beside its diagonal"
-                );
             }
-            let uniform: f64 = stream.random();
-            let chance = if power == 1.0 { uniform } else { uniform.powf(1.0 / power) };
+            let chance = random_bar(power, stream);
             let odds = weighted.amplitude(chain.items[slot])
                 / weighted.amplitude(chain.screen.items[next]);
             let bar = (chance * chain.visit(slot) * odds * odds).max(chain.floor());

@@ -9,26 +9,14 @@ use crate::infer::general::{Screen, Weighted};
 use crate::random::Stream;
 use crate::work::Work;
 
-/// How a walk ended.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Outcome {
-    Done,
-    /// No item can fill a new slot: the rank is reached.
-    Exhausted,
-    /// It needed a pass over all the items, which was not allowed.
-    Stalled,
-}
-
 /// A chain, and what it has learnt in this draw about how often proposals pass. That sets only
 /// the sizes of batches and rounds: each step has the same law whatever they are.
 pub(super) struct Walker {
     pub chain: Chain,
-    /// Whether a step may pass over all the items.
-    pub may_pass: bool,
     /// The slots of the next steps.
     visits: Vec<usize>,
     round_length: usize,
-    /// Recent counts of proposals, of those that passed the screen, and of steps.
+    /// Recent counts of proposals by the diagonal (or their worth), of those that passed the screen, and of steps.
     rates: [f64; 3],
     /// The proposals since the last step.
     waited: usize,
@@ -38,7 +26,7 @@ impl Walker {
     pub fn new(weighted: Arc<Weighted>, k: usize) -> Result<Self> {
         let chain = Chain::new(weighted, k)?;
         let visits = Vec::with_capacity(chain.round_length());
-        Ok(Self { chain, may_pass: true, visits, round_length: 1, rates: [1.0; 3], waited: 0 })
+        Ok(Self { chain, visits, round_length: 1, rates: [1.0; 3], waited: 0 })
     }
 
     /// Starts again from the included items and `free`, and forgets everything else.
@@ -47,18 +35,14 @@ impl Walker {
         (self.round_length, self.rates, self.waited) = (4, [1.0; 3], 0);
     }
 
-    /// Adds items one at a time until the set is full.
-    pub fn fill(
-        &mut self,
-        proposal: &Proposal,
-        stream: &mut Stream,
-        work: &Work,
-    ) -> Result<Outcome> {
+    /// Adds items one at a time until the set is full, and tells whether the rank allowed that.
+    pub fn fill(&mut self, proposal: &Proposal, stream: &mut Stream, work: &Work) -> Result<bool> {
         let (size, k) = (self.chain.items.len(), self.chain.k());
         self.walk((k - size) as u64, |step, _| size + step as usize, proposal, stream, work)
     }
 
-    /// Takes steps on the slots that `slot_of` gives for their numbers.
+    /// Takes steps on the slots that `slot_of` gives for their numbers. It stops, and gives false,
+    /// if no item can fill a new slot.
     pub fn walk(
         &mut self,
         steps: u64,
@@ -66,7 +50,7 @@ impl Walker {
         proposal: &Proposal,
         stream: &mut Stream,
         work: &Work,
-    ) -> Result<Outcome> {
+    ) -> Result<bool> {
         self.visits.clear();
         let mut done = 0;
         while done < steps {
@@ -79,17 +63,17 @@ impl Walker {
             }
             self.chain.open(&self.visits[..length])?;
             let taken = if stuck {
-                match self.force_step(proposal, stream, work)? {
-                    Outcome::Done => 1,
-                    outcome => return Ok(outcome),
+                if !self.force_step(proposal, stream, work)? {
+                    return Ok(false);
                 }
+                1
             } else {
                 self.round(length, proposal, stream, work)?
             };
             self.visits.drain(..taken);
             done += taken as u64;
         }
-        Ok(Outcome::Done)
+        Ok(true)
     }
 
     /// Takes up to `length` steps by rejection, and gives their number.
@@ -101,14 +85,23 @@ impl Walker {
         work: &Work,
     ) -> Result<usize> {
         let (mut taken, mut proposed, mut offered) = (0, 0, 0);
+        let toiling = self.waited.max((self.rates[0] / self.rates[2]) as usize) >= proposal.toil;
+        let sharpened = if toiling { proposal.sharpen(&mut self.chain, work)? } else { None };
+        let gain = sharpened.map_or(1.0, |sharpened| sharpened.gain);
+        let patience =
+            if toiling { proposal.patience } else { proposal.patience.min(4 * proposal.toil) };
         self.chain.visit(self.visits[0]);
-        while taken < length && self.waited < proposal.patience {
+        while taken < length && self.waited < patience {
             work.tick("running the chain", 0, 0)?;
             let [proposals, passed, steps] = self.rates;
-            let wanted = ((length - taken) as f64 * 1.1 + 1.0) * proposals / steps;
-            let count =
-                (wanted as usize).max(self.waited / 2).min(Screen::MOST).min(proposal.patience);
-            proposal.screen(&mut self.chain, count, stream)?;
+            let wanted = ((length - taken) as f64 * 1.1 + 1.0) * proposals / steps / gain;
+            let most = if sharpened.is_some() {
+                2 * Screen::batch_for(self.chain.k())
+            } else {
+                Screen::MOST
+            };
+            let count = (wanted as usize).max(self.waited / 2).max(2).min(most).min(patience);
+            proposal.screen(&mut self.chain, sharpened, count, stream)?;
             let (survivors, before) = (self.chain.screen.items.len(), taken);
             let mut used = 0;
             while used < survivors && taken < length {
@@ -126,11 +119,11 @@ impl Walker {
             proposed += if used < survivors { count * used / survivors } else { count };
             offered += used;
         }
-        let news = [proposed, offered, taken];
+        let news = [proposed as f64 * gain, offered as f64, taken as f64];
         self.rates
             .iter_mut()
             .zip(news)
-            .for_each(|(rate, new)| *rate = (0.7 * *rate + new as f64).max(0.1));
+            .for_each(|(rate, new)| *rate = (0.7 * *rate + new).max(0.1));
         // A shorter round has a larger core, which screens better.
         let waste = self.rates[1] / self.rates[2];
         if waste > 8.0 {
@@ -141,24 +134,22 @@ impl Walker {
         Ok(taken)
     }
 
-    /// Takes one step from the true residuals.
+    /// Takes one step from the true residuals, and tells whether the slot is filled.
     fn force_step(
         &mut self,
         proposal: &Proposal,
         stream: &mut Stream,
         work: &Work,
-    ) -> Result<Outcome> {
+    ) -> Result<bool> {
         let (chain, slot) = (&mut self.chain, self.visits[0]);
         // The next step is likely to be as hard, so it gets fewer proposals.
         (self.round_length, self.waited) = (1, proposal.patience / 2);
+        self.rates[2] += 1.0;
         let mut floor = chain.floor();
         loop {
             let mut choice: Choice =
                 proposal.choose_past_the_heaviest(chain, floor, stream, work)?;
             if choice.is_none() {
-                if !self.may_pass {
-                    return Ok(Outcome::Stalled);
-                }
                 let items = 0..chain.weighted.law.kernel.size();
                 choice = proposal.choose_among(chain, items, floor, stream, work)?.0;
             }
@@ -170,10 +161,9 @@ impl Walker {
                     floor = 2.0 * residual;
                     continue;
                 }
-                None if slot == chain.items.len() => return Ok(Outcome::Exhausted),
-                None => {}
+                None => return Ok(slot < chain.items.len()),
             }
-            return Ok(Outcome::Done);
+            return Ok(true);
         }
     }
 }

@@ -1,0 +1,84 @@
+//! A ceiling on every item's residual, for smooth kernels, where the diagonal is far too high a one.
+//!
+//! Take any landmarks Z and any ridge τ > 0, and let c be an item's residual against Z when τ is
+//! added to their diagonal. By the Cauchy-Schwarz inequality its residual against any set is at
+//! most c (1 + λ/τ), where λ is the largest eigenvalue of what that set leaves of Z's matrix. So
+//! one pass over the items gives a proposal for good, and each round needs only λ.
+
+use faer::{MatMut, MatRef, Par};
+
+use super::alias::Alias;
+use super::chain::Chain;
+use super::proposal::raised;
+use crate::error::Result;
+use crate::infer::general::{Screen, Weighted};
+use crate::linalg::{self, Correlations, rounding_floor};
+use crate::memory;
+use crate::work::Work;
+
+pub(super) struct Envelope {
+    landmarks: Vec<usize>,
+    /// The landmarks' matrix.
+    entries: Vec<f64>,
+    ridge: f64,
+    /// Each item's c.
+    pub ceilings: Vec<f64>,
+    /// Proposes in proportion to (amplitude² c)^power.
+    pub alias: Alias,
+    /// The sum of those weights, over the sum without c.
+    pub share: f64,
+}
+
+impl Envelope {
+    /// Takes k landmarks greedily from a spread of the items. O(n k²).
+    pub fn new(weighted: &Weighted, power: f64, k: usize, work: &Work) -> Result<Self> {
+        let drawable = weighted.drawable_items()?;
+        let spread = drawable.iter().copied().step_by(drawable.len() / (20 * k) + 1);
+        let mut pivoted = weighted.pivoted(&memory::collected(spread)?, work)?;
+        while pivoted.extend(k, 0.9, &work.serial())? {}
+        let typical = pivoted.residuals.iter().sum::<f64>() / pivoted.residuals.len() as f64;
+        let ridge = (4.0 * typical).max(16.0 * rounding_floor(k));
+        let (landmarks, size) = (pivoted.pivot_items()?, pivoted.rank());
+
+        let entries = weighted.unit.square(&landmarks)?;
+        let mut factor = memory::copied(&entries)?;
+        factor.iter_mut().step_by(size + 1).for_each(|entry| *entry += ridge);
+        linalg::cholesky(
+            MatMut::from_column_major_slice_mut(&mut factor, size, size),
+            f64::EPSILON,
+            Par::Seq,
+        )?;
+        let factor = MatRef::from_column_major_slice(&factor, size, size);
+        let (n, mut screen) = (weighted.law.kernel.size(), Screen::default());
+        let mut ceilings = memory::filled(n, rounding_floor(k))?;
+        for batch in drawable.chunks(Screen::batch_for(size)) {
+            work.tick("weighing every item", batch[0] as u64, n as u64)?;
+            screen.load(batch.len(), batch.iter().map(|&item| (item, 0.0)))?;
+            screen.run(&weighted.unit, &landmarks, factor)?;
+            screen
+                .items
+                .iter()
+                .zip(&screen.residuals)
+                .for_each(|(&item, left)| ceilings[item] += left);
+        }
+        let weight = |item: usize| raised(weighted.amplitude(item) * ceilings[item].sqrt(), power);
+        let plain: f64 = (0..n).map(|item| raised(weighted.amplitude(item), power)).sum();
+        let share = (0..n).map(weight).sum::<f64>() / plain;
+        let alias = Alias::new((0..n).map(weight))?;
+        Ok(Self { landmarks, entries, ridge, ceilings, alias, share })
+    }
+
+    /// An upper bound on 1 + λ/τ for the chain's core, and so for every set of this round.
+    pub fn stretch(&self, chain: &mut Chain) -> Result<f64> {
+        let size = self.landmarks.len();
+        chain.screen.load_all(&self.landmarks)?;
+        chain.run_screen()?;
+        let (mut left, coordinates) = (memory::copied(&self.entries)?, chain.screen.coordinates());
+        let out = MatMut::from_column_major_slice_mut(&mut left, size, size);
+        linalg::subtract_product(out, coordinates.transpose(), coordinates, Par::Seq);
+        chain.screen.spent.1 += (size * size * size) as f64;
+        let sums = left.chunks_exact(size).map(|row| row.iter().map(|entry| entry.abs()).sum());
+        let largest = sums.fold(0.0, f64::max).min(linalg::dot(&left, &left).sqrt());
+        Ok(1.0 + (largest + chain.floor()) / self.ridge)
+    }
+}
