@@ -8,7 +8,8 @@ use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, MatMut, MatRef, Par};
 
-use crate::error::{Result, failure};
+use super::small_eigen;
+use crate::error::{Result, ensure, failure};
 use crate::memory;
 
 /// Scratch space for a faer routine.
@@ -82,17 +83,58 @@ pub(crate) fn symmetric_eigen(mut matrix: MatMut<f64>, par: Par) -> Result<Eigen
     let largest = lower().map(|place| matrix[place].abs()).fold(f64::MIN_POSITIVE, f64::max);
     let scale = -largest.log2().floor().exp2();
     lower().for_each(|place| matrix[place] /= scale);
-    let needed =
-        evd::self_adjoint_evd_scratch::<f64>(n, ComputeEigenvectors::Yes, par, Default::default());
-    evd::self_adjoint_evd(
-        matrix.as_ref(),
-        DiagMut::from_slice_mut(&mut values),
-        Some(MatMut::from_column_major_slice_mut(&mut vectors, n, n)),
-        par,
-        MemStack::new(&mut scratch(needed)?),
-        Default::default(),
-    )
-    .map_err(|_| failure!(Internal, "the eigenvalues of a {n} × {n} matrix did not converge"))?;
+    let converged = if n <= small_eigen::SMALL {
+        small_eigen::decompose(matrix.as_ref(), &mut values, &mut vectors)
+    } else {
+        let needed = evd::self_adjoint_evd_scratch::<f64>(
+            n,
+            ComputeEigenvectors::Yes,
+            par,
+            Default::default(),
+        );
+        evd::self_adjoint_evd(
+            matrix.as_ref(),
+            DiagMut::from_slice_mut(&mut values),
+            Some(MatMut::from_column_major_slice_mut(&mut vectors, n, n)),
+            par,
+            MemStack::new(&mut scratch(needed)?),
+            Default::default(),
+        )
+        .is_ok()
+    };
+    ensure!(converged, Internal, "the eigenvalues of a {n} × {n} matrix did not converge");
     values.iter_mut().for_each(|value| *value *= scale);
     Ok(Eigen { values, vectors })
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn eigenpairs_rebuild_the_matrix_at_any_size_and_scale() {
+        let mut stream = crate::random::stream(1, 0);
+        for (n, kind) in (1..30).flat_map(|n| (0..5).map(move |kind| (n, kind))) {
+            let scale = [1.0, 1e200, 1e-200][n % 3];
+            let mut entry = |i: usize, j: usize| match kind {
+                0 => stream.random::<f64>() - 0.5,
+                1 => 1.0,
+                2 => f64::from(i == j) * (i % 3) as f64,
+                3 => f64::from(i == j + 1),
+                _ => stream.random::<f64>() * 1e-6f64.powi((i + j) as i32),
+            };
+            let matrix = faer::Mat::from_fn(n, n, |i, j| scale * entry(i, j));
+            let Eigen { values, vectors } =
+                symmetric_eigen(matrix.clone().as_mut(), Par::Seq).unwrap();
+            assert!(values.is_sorted_by(|a, b| a >= b));
+            for (i, j) in (0..n).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+                let terms = || vectors.chunks(n).map(|vector| vector[i] * vector[j]);
+                let rebuilt: f64 = terms().zip(&values).map(|(term, value)| term * value).sum();
+                assert!((rebuilt - matrix[(i, j)]).abs() < 1e-13 * scale, "{n}, {kind}");
+                assert!((terms().sum::<f64>() - f64::from(i == j)).abs() < 1e-13, "{n}, {kind}");
+            }
+        }
+    }
 }

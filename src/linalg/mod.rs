@@ -4,6 +4,7 @@ mod dense;
 mod determinant;
 mod elementary;
 mod pivoted;
+mod small_eigen;
 mod vector;
 
 pub(crate) use dense::{

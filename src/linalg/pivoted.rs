@@ -90,7 +90,8 @@ impl<'a> Pivoted<'a> {
         self.amplitudes[place] * self.residuals[place].sqrt()
     }
 
-    /// The `count` places of the highest positive scores, best first and ties in order.
+    /// The `count` places of the highest positive scores, with the lowest of them last.
+    /// Of equal scores the earlier counts as higher.
     pub fn leaders(&self, count: usize) -> Result<Vec<usize>> {
         let by_score = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
         let (mut leaders, mut bar) = (memory::with_capacity(2 * count + 64)?, 0.0);
@@ -108,7 +109,9 @@ impl<'a> Pivoted<'a> {
                 leaders.truncate(count);
             }
         }
-        leaders.sort_unstable_by(by_score);
+        if leaders.len() >= count {
+            leaders.select_nth_unstable_by(count - 1, by_score);
+        }
         memory::collected(leaders.iter().take(count).map(|leader| leader.1))
     }
 
@@ -119,9 +122,10 @@ impl<'a> Pivoted<'a> {
             return Ok(false);
         }
         // More candidates give longer blocks, as long as their rows stay in the cache.
-        let count = ((1 << 16) / (self.rank() + 1)).min(self.items.len() / 12).clamp(64, 384);
+        let count = ((1 << 16) / (self.rank() + 1)).min(self.items.len() / 12).clamp(64, 256);
         let mut candidates = self.leaders(count + 1)?;
         let runner_up = if candidates.len() > count { candidates.pop() } else { None };
+        candidates.sort_unstable();
         let bar = runner_up.map_or(0.0, |place| greed * self.score(place));
         Ok(self.pivot_among(&candidates, bar, limit, work)? > 0)
     }

@@ -93,8 +93,11 @@ fn rounds_with_a_core_follow_the_law() {
 #[test]
 fn a_smooth_kernel_that_rejects_nearly_everything_follows_the_law() {
     let kernel = gaussian(8, 1, 1.5);
-    let law = enumerate(&whole(&kernel), Some(3), &by("down-up"));
-    assert_draws_follow(&mut sampler(&kernel, 3, &by("down-up")), &law, 2000);
+    for power in [1.0, 0.7] {
+        let options = SamplerOptions { power, ..by("down-up") };
+        let law = enumerate(&whole(&kernel), Some(3), &options);
+        assert_draws_follow(&mut sampler(&kernel, 3, &options), &law, 3000);
+    }
 }
 
 #[test]

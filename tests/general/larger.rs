@@ -34,6 +34,15 @@ fn draws_match_the_exact_inclusion_probabilities() {
 }
 
 #[test]
+fn a_smooth_kernel_is_sampled_under_an_envelope() {
+    // By the diagonal alone, fewer than one proposal in a thousand would pass.
+    let quality: Vec<f64> = (0..400).map(|item| 1.0 + (item % 2) as f64).collect();
+    let options =
+        SamplerOptions { conditions: conditions(Some(&quality), &[], &[]), ..by("down-up") };
+    assert_inclusion(&gaussian(400, 1, 0.5), 6, &options, 1500);
+}
+
+#[test]
 fn heavy_copies_do_not_stall_or_bend_the_chain() {
     let mut rows = centred(400 * 8, 1);
     (1..30).for_each(|copy| rows.copy_within(0..8, 8 * copy));
@@ -81,7 +90,7 @@ fn auto_weighs_set_up_against_draws() {
     assert_eq!(method(&rough, 20, 1, Some(0.0)), "spectral");
     assert_eq!(method(&tall, 10, 1, None), "down-up");
     assert_eq!(method(&tall, 10, 1000, None), "spectral");
-    assert_eq!(method(&smooth, 10, 1, None), "spectral");
+    assert_eq!(method(&smooth, 10, 20, None), "spectral");
 }
 
 #[test]

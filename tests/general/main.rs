@@ -7,5 +7,7 @@ mod best;
 mod bounds;
 mod cases;
 mod enumeration;
+mod from_c;
 mod inputs;
+mod kernels;
 mod larger;

@@ -32,7 +32,7 @@ pub(super) fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
     let rivals = if values <= ALL_SWAPS {
         free
     } else {
-        let leaders = pivoted.leaders((ALL_SWAPS / 8 / k).max(32))?;
+        let leaders = pivoted.leaders((ALL_SWAPS / 12 / k).max(32))?;
         memory::collected(leaders.iter().map(|&place| pivoted.items[place]))?
     };
     improve(&weighted, pivoted.pivot_items()?, &rivals, work)

@@ -47,7 +47,9 @@ pub(super) fn improve(
         }
     }
     // On a nearly singular set the updates drift, so the gain is measured afresh.
-    let better = swaps > 0 && log_weight(weighted, &exchange.set)? > log_weight(weighted, &set)?;
+    let drifts = (0..set.len())
+        .any(|slot| !(0.0..1e6).contains(&exchange.row(slot)[exchange.rivals.len() + slot]));
+    let better = !drifts || log_weight(weighted, &exchange.set)? > log_weight(weighted, &set)?;
     Ok(if better { exchange.set } else { set })
 }
 
@@ -57,6 +59,7 @@ impl<'a> Exchange<'a> {
         sorted.sort_unstable();
         let mut rivals = memory::copied(rivals)?;
         rivals.retain(|item| sorted.binary_search(item).is_err());
+        rivals.sort_unstable();
         let (k, count) = (set.len(), rivals.len());
         let mut factor = weighted.unit.square(set)?;
         linalg::cholesky(

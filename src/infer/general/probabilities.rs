@@ -8,8 +8,9 @@ use crate::linalg::log_add;
 use crate::memory;
 use crate::work::Work;
 
-/// The most sets that are listed for a power other than 1.
+/// The most sets that are listed for a power other than 1, and the most sets × k³.
 const MOST_SETS: f64 = 2e6;
+const MOST_PRODUCTS: f64 = 1e11;
 
 struct Normalised {
     law: Law,
@@ -24,7 +25,7 @@ pub(super) fn of(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
     let inclusion = memory::zeroed(law.kernel.size())?;
     let mut known = Normalised { law: law.clone(), log_total: 0.0, log_scale: 0.0, inclusion };
     match law.size {
-        Size::Fixed(k) if k <= law.include.len() + 1 || law.power != 1.0 => {
+        Size::Fixed(k) if k <= law.include.len().max(1) || law.power != 1.0 => {
             known.enumerate(k, work)?
         }
         _ => {
@@ -51,10 +52,11 @@ impl Normalised {
         let shorter = free.min(items.len().saturating_sub(free));
         let sets: f64 =
             (0..shorter).map(|at| (items.len() - at) as f64 / (at + 1) as f64).product();
+        let most = MOST_SETS.min(MOST_PRODUCTS / (k as f64).powi(3)).max(1.0);
         ensure!(
-            free <= 1 || sets <= MOST_SETS,
+            k <= 1 || sets <= most,
             TooLarge,
-            "with \"power\", probabilities come from listing all {sets:.3e} sets, and the limit is {MOST_SETS:e}"
+            "with \"power\", probabilities come from listing all {sets:.3e} sets, and at k = {k} the limit is {most:.0}"
         );
         self.log_total = f64::NEG_INFINITY;
         self.inclusion.fill(f64::NEG_INFINITY);

@@ -24,7 +24,10 @@ pub(super) struct Chain {
     /// The item in each slot, the included ones first.
     pub items: Vec<usize>,
     pub screen: Screen,
-    k: usize,
+    /// The size of a full set.
+    pub k: usize,
+    /// The most steps in a round.
+    pub round_length: usize,
     /// One bit an item: whether it is in the set.
     members: Vec<u64>,
     /// The entries among the slots, `k` apart, and the slots whose entries are out of date.
@@ -52,11 +55,14 @@ pub(super) struct Chain {
 
 impl Chain {
     pub fn new(weighted: Arc<Weighted>, k: usize) -> Result<Self> {
-        let (area, pool) = (memory::area(k, k)?, Window::MOST + GROUP);
+        // Longer rounds spread the cost of factorising, but make each step dearer.
+        let round_length = (k / 4).clamp(12, 48).max(k / 8).min(160);
+        let (area, pool) = (memory::area(k, k)?, round_length + GROUP);
         Ok(Self {
             items: memory::with_capacity(k)?,
             screen: Screen::default(),
             k,
+            round_length,
             members: memory::zeroed(weighted.law.kernel.size().div_ceil(64))?,
             entries: memory::zeroed(area)?,
             stale: memory::with_capacity(k)?,
@@ -64,26 +70,16 @@ impl Chain {
             ordered: memory::with_capacity(k)?,
             factor: memory::zeroed(area)?,
             core: 0,
-            window: Window::new(),
-            slots: Vec::with_capacity(Window::MOST),
-            places: Vec::with_capacity(Window::MOST),
+            window: Window::new(round_length),
+            slots: Vec::with_capacity(round_length),
+            places: Vec::with_capacity(round_length),
             pool: Vec::with_capacity(pool),
             coordinates: memory::zeroed(memory::area(k, pool)?)?,
-            reduced: memory::zeroed(memory::area(pool.max(k), Window::MOST)?)?,
+            reduced: memory::zeroed(memory::area(pool.max(k), round_length.max(GROUP))?)?,
             group: 0..0,
             overhead: 0.0,
             weighted,
         })
-    }
-
-    /// The size of a full set.
-    pub fn k(&self) -> usize {
-        self.k
-    }
-
-    /// The most steps that a round should have.
-    pub fn round_length(&self) -> usize {
-        (self.k / 4).clamp(12, Window::MOST)
     }
 
     /// The estimated seconds spent so far.
@@ -174,7 +170,7 @@ impl Chain {
 
     fn refresh_entries(&mut self) -> Result<()> {
         let size = self.items.len();
-        for stale in self.stale.chunks(Window::MOST) {
+        for stale in self.stale.chunks(self.round_length) {
             self.pool.clear();
             self.pool.extend(stale.iter().map(|&slot| self.items[slot]));
             let fresh = &mut self.reduced[..stale.len() * size];

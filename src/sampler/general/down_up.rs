@@ -93,7 +93,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
 impl Shared {
     fn run(&self, walker: &mut Walker, steps: u64, stream: &mut Stream, work: &Work) -> Result<()> {
         let included = walker.chain.weighted.law.include.len();
-        let free = walker.chain.k() - included;
+        let free = walker.chain.k - included;
         let proposal = self.powered.as_ref().unwrap_or(&self.plain);
         walker
             .walk(steps, |_, stream| included + below(free, stream), proposal, stream, work)
@@ -110,13 +110,13 @@ impl Method for DownUp {
             walker.reset(&shared.start);
         }
         shared.run(walker, shared.steps, stream, work)?;
-        out.make_room(walker.chain.k())?;
+        out.make_room(walker.chain.k)?;
         out.extend(&walker.chain.items);
         Ok(())
     }
 
     fn fork(&self) -> Result<Box<dyn Method>> {
-        let walker = Walker::new(self.walker.chain.weighted.clone(), self.walker.chain.k())?;
+        let walker = Walker::new(self.walker.chain.weighted.clone(), self.walker.chain.k)?;
         Ok(Box::new(Self { shared: self.shared.clone(), walker }))
     }
 

@@ -28,8 +28,7 @@ impl Tables {
         const BAND: usize = 8;
         let (chances, rows) = (spectrum.chances()?, spectrum.items.len());
         let squares = memory::collected(chances.iter().map(|_| OnceCell::new()))?;
-        let likely =
-            chances.iter().take_while(|&&chance| draws > 1.0 && chance * draws > 0.2).count();
+        let likely = chances.iter().take_while(|&&chance| chance * draws > 0.4).count();
         let mut columns = memory::zeroed(memory::area(rows, BAND.min(likely))?)?;
         for first in (0..likely).step_by(BAND) {
             work.tick("making tables", first as u64, likely as u64)?;

@@ -89,7 +89,7 @@ impl Proposal {
         }
         let envelope = self
             .envelope
-            .get_or_try_init(|| Envelope::new(&chain.weighted, self.power, chain.k(), work))?;
+            .get_or_try_init(|| Envelope::new(&chain.weighted, self.power, chain.k, work))?;
         let stretch = envelope.stretch(chain)?;
         let gain = 1.0 / (envelope.share * stretch.powf(self.power));
         Ok((gain > 2.0).then_some(Sharpened { envelope, stretch, gain }))
@@ -134,7 +134,7 @@ impl Proposal {
         }
         let Ranking { items, tails } =
             self.ranking.get_or_try_init(|| self.rank(&chain.weighted))?;
-        let mut heavy = 2 * chain.k();
+        let mut heavy = 2 * chain.k;
         while 4 * heavy < items.len() && tails[heavy] > 1e-280 {
             let (choice, log_weight) =
                 self.choose_among(chain, items[..heavy].iter().copied(), floor, stream, work)?;
@@ -142,7 +142,7 @@ impl Proposal {
             let mut left = 2 * heavy;
             while left > 0 {
                 work.tick("drawing", 0, 0)?;
-                let count = left.min(Screen::batch_for(chain.k()));
+                let count = left.min(Screen::batch_for(chain.k));
                 let light = std::iter::from_fn(|| {
                     (stream.random::<f64>() >= chance).then(|| {
                         let point = stream.random::<f64>() * tails[heavy];
@@ -196,7 +196,7 @@ impl Proposal {
         let (mut choice, mut log_total) = (None, f64::NEG_INFINITY);
         while let Some(&(next, _)) = items.peek() {
             work.tick("weighing every item", next as u64, self.items as u64)?;
-            chain.screen.load(Screen::batch_for(chain.k()), &mut items)?;
+            chain.screen.load(Screen::batch_for(chain.k), &mut items)?;
             chain.run_screen()?;
             // The bars have done their work, so their space holds the weights.
             let mut weights = std::mem::take(&mut chain.screen.bars);

@@ -87,7 +87,7 @@ fn seconds(request: &Request, rank: usize) -> f64 {
     let (kernel, cost) = (&request.law.kernel, request.law.kernel.cost());
     let (n, r) = (kernel.size() as f64, rank as f64);
     let mut set_up = 5e-6 + n * r * (8e-9 + 1.5 * r * PRODUCT) + r * r * (4e-8 + r * 1e-10);
-    if kernel.features().is_none() {
+    if kernel.features().is_none_or(|table| table.columns() != rank) {
         set_up += r * (cost.row + n * (cost.entry + 0.5 * r * PRODUCT));
         if kernel.size() > 10_000 && kernel.size().saturating_mul(rank) > MODEST_VALUES {
             set_up *= 10.0;

@@ -114,7 +114,7 @@ impl Swap {
 impl Method for Swap {
     fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
         self.chain.reset(&self.shared.start);
-        let (steps, length) = (self.shared.steps, self.chain.round_length());
+        let (steps, length) = (self.shared.steps, self.chain.round_length);
         let (mut tossed, mut moves) = (0, 0);
         while tossed < steps || moves > 0 {
             // Lazy steps change nothing, so only their number matters: one bit a coin.
@@ -127,13 +127,13 @@ impl Method for Swap {
             self.round(moves.min(length), stream)?;
             moves -= moves.min(length);
         }
-        out.make_room(self.chain.k())?;
+        out.make_room(self.chain.k)?;
         out.extend(&self.chain.items);
         Ok(())
     }
 
     fn fork(&self) -> Result<Box<dyn Method>> {
-        let chain = Chain::new(self.chain.weighted.clone(), self.chain.k())?;
+        let chain = Chain::new(self.chain.weighted.clone(), self.chain.k)?;
         Ok(Box::new(Self { shared: self.shared.clone(), chain, visits: Vec::new() }))
     }
 

@@ -25,7 +25,7 @@ pub(super) struct Walker {
 impl Walker {
     pub fn new(weighted: Arc<Weighted>, k: usize) -> Result<Self> {
         let chain = Chain::new(weighted, k)?;
-        let visits = Vec::with_capacity(chain.round_length());
+        let visits = Vec::with_capacity(chain.round_length);
         Ok(Self { chain, visits, round_length: 1, rates: [1.0; 3], waited: 0 })
     }
 
@@ -37,7 +37,7 @@ impl Walker {
 
     /// Adds items one at a time until the set is full, and tells whether the rank allowed that.
     pub fn fill(&mut self, proposal: &Proposal, stream: &mut Stream, work: &Work) -> Result<bool> {
-        let (size, k) = (self.chain.items.len(), self.chain.k());
+        let (size, k) = (self.chain.items.len(), self.chain.k);
         self.walk((k - size) as u64, |step, _| size + step as usize, proposal, stream, work)
     }
 
@@ -96,7 +96,7 @@ impl Walker {
             let [proposals, passed, steps] = self.rates;
             let wanted = ((length - taken) as f64 * 1.1 + 1.0) * proposals / steps / gain;
             let most = if sharpened.is_some() {
-                2 * Screen::batch_for(self.chain.k())
+                2 * Screen::batch_for(self.chain.k)
             } else {
                 Screen::MOST
             };
@@ -129,7 +129,7 @@ impl Walker {
         if waste > 8.0 {
             self.round_length = self.round_length.div_ceil(2);
         } else if waste < 4.0 {
-            self.round_length = self.chain.round_length().min(self.round_length * 3 / 2 + 1);
+            self.round_length = self.chain.round_length.min(self.round_length * 3 / 2 + 1);
         }
         Ok(taken)
     }

@@ -4,7 +4,8 @@ use faer::MatRef;
 
 /// A lower triangular factor whose rows can be reordered. Each row has an id.
 pub(super) struct Window {
-    /// Column after column, [`MOST`](Self::MOST) apart.
+    most: usize,
+    /// Column after column, `most` apart.
     factor: Vec<f64>,
     /// The id of each row. The last is the one being visited.
     pub ids: Vec<usize>,
@@ -13,11 +14,14 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub const MOST: usize = 48;
-
-    pub fn new() -> Self {
-        let most = Self::MOST;
-        Self { factor: vec![0.0; most * most], ids: Vec::with_capacity(most), row: vec![0.0; most] }
+    /// Space for up to `most` rows.
+    pub fn new(most: usize) -> Self {
+        Self {
+            most,
+            factor: vec![0.0; most * most],
+            ids: Vec::with_capacity(most),
+            row: vec![0.0; most],
+        }
     }
 
     /// Starts from a factor, with ids in order.
@@ -25,7 +29,7 @@ impl Window {
         let size = factor.nrows();
         self.ids.clear();
         self.ids.extend(0..size);
-        for (column, out) in self.factor.chunks_exact_mut(Self::MOST).take(size).enumerate() {
+        for (column, out) in self.factor.chunks_exact_mut(self.most).take(size).enumerate() {
             (column..size).for_each(|row| out[row] = factor[(row, column)]);
         }
     }
@@ -38,14 +42,14 @@ impl Window {
         };
         let (size, last) = (self.ids.len(), self.ids.len() - 1);
         self.ids[place..].rotate_left(1);
-        for column in self.factor.chunks_exact_mut(Self::MOST).take(place + 1) {
+        for column in self.factor.chunks_exact_mut(self.most).take(place + 1) {
             let moved = column[place];
             column.copy_within(place + 1..size, place);
             column[last] = moved;
         }
         // Each later column now reaches one row above the diagonal, which a rotation clears.
         for step in place..last {
-            let (left, right) = self.factor[step * Self::MOST..].split_at_mut(Self::MOST);
+            let (left, right) = self.factor[step * self.most..].split_at_mut(self.most);
             let (a, b) = (left[step], right[step + 1]);
             let length = (a * a + b * b).sqrt();
             let (cosine, sine) = (a / length, b / length);
@@ -56,7 +60,7 @@ impl Window {
             }
             (left[last], right[last]) = (cosine * left[last], -sine * left[last]);
         }
-        self.factor[last * (Self::MOST + 1)].powi(2)
+        self.factor[last * (self.most + 1)].powi(2)
     }
 
     /// What all rows but the last leave of a candidate's `residual`, given its `entry` with each
@@ -66,7 +70,7 @@ impl Window {
         let last = self.ids.len() - 1;
         let row = &mut self.row[..last];
         row.iter_mut().zip(&self.ids).for_each(|(out, &id)| *out = entry(id));
-        for (step, column) in self.factor.chunks_exact(Self::MOST).take(last).enumerate() {
+        for (step, column) in self.factor.chunks_exact(self.most).take(last).enumerate() {
             let x = row[step] * (1.0 / column[step]);
             row[step] = x;
             residual -= x * x;
@@ -82,7 +86,7 @@ impl Window {
     pub fn replace_last(&mut self, residual: f64) {
         let last = self.ids.len() - 1;
         self.row[last] = residual.sqrt();
-        for (column, &x) in self.factor.chunks_exact_mut(Self::MOST).zip(&self.row[..=last]) {
+        for (column, &x) in self.factor.chunks_exact_mut(self.most).zip(&self.row[..=last]) {
             column[last] = x;
         }
     }
