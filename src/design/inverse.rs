@@ -1,6 +1,6 @@
 //! How a determinant changes when two points move, in O(n²), from the inverse of the matrix.
 
-use super::determinant::Dense;
+use super::dense::Dense;
 use crate::error::Result;
 use crate::linalg::{dot, vectorized};
 use crate::memory;

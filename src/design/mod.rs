@@ -15,6 +15,7 @@
 //! ```
 
 mod best;
+pub(crate) mod dense;
 pub(crate) mod determinant;
 pub(crate) mod inverse;
 mod options;

@@ -1,6 +1,7 @@
 //! The four criteria, for any points, in double precision.
 
-use super::determinant::{Dense, Determinant};
+use super::dense::Dense;
+use super::determinant::Determinant;
 use super::table::{Levels, Points};
 use super::{Criterion, ScoreOptions};
 use crate::error::{Result, ensure};

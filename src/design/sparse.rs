@@ -1,6 +1,7 @@
 //! The product kernel's matrix of a Latin hypercube, as the identity plus a sparse matrix E.
 
 use super::Levels;
+use super::dense::{MOST_DENSE, factorise};
 use crate::error::Result;
 use crate::kernel::lhs::{REACH, product_term};
 use crate::linalg::vectorized;
@@ -8,7 +9,7 @@ use crate::memory::{self, Grow};
 use crate::work::Work;
 
 /// An update this small is lost in the rounding of the pivots.
-const NEGLIGIBLE: f64 = 1e-15;
+const NEGLIGIBLE: f64 = 1e-14;
 
 /// An entry of E above the diagonal.
 #[derive(Clone, Copy)]
@@ -28,9 +29,9 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    /// Finds the entries: for each pair of columns, it lists one in the order of the other, and
-    /// looks a short way ahead. O(n d²).
-    pub fn fill(&mut self, levels: &Levels, work: &Work) -> Result<()> {
+    /// Sums the terms with |Δl| |Δm| up to `reach`: for each pair of columns, it lists one in the
+    /// order of the other, and looks a short way ahead. O(n d²).
+    fn fill(&mut self, levels: &Levels, reach: usize, work: &Work) -> Result<()> {
         let (n, d) = (levels.rows, levels.columns);
         if self.order.len() != n {
             (self.order, self.sequence) = (memory::zeroed(n)?, memory::zeroed(n)?);
@@ -51,7 +52,7 @@ impl Sparse {
                 };
                 vectorized(
                     #[inline(always)]
-                    |_| close_levels(sequence, found),
+                    |_| close_levels(sequence, reach, found),
                 )?;
             }
         }
@@ -66,9 +67,19 @@ impl Sparse {
 
     /// Bounds on log det(I + E). E has no trace, so that is -Σ c(λ) λ² over its eigenvalues, where
     /// c(x) = (x - ln(1 + x)) / x² falls, and no eigenvalue exceeds the largest row sum.
-    pub fn bounds(&self, n: usize) -> Result<(f64, f64)> {
+    /// Only the larger terms are found, and the worst is assumed of the rest.
+    pub fn bounds(&mut self, levels: &Levels, work: &Work) -> Result<(f64, f64)> {
+        let n = levels.rows;
+        let reach = (0.5 * (n as f64).ln() + 8.0) as usize;
+        self.fill(levels, reach, work)?;
+        // A gap occurs at most twice a column. So in a row's terms beyond reach, for two columns,
+        // at most 4√reach have a gap up to √reach, and the others sum to under three of the largest.
+        let largest_left = product_term(reach + 1);
+        let row_sum_left = (4 * reach.isqrt() + 3) as f64 * largest_left;
+        let norm_left = (n as f64 * row_sum_left * largest_left).sqrt();
+
         let mut row_sums: Vec<f64> = memory::zeroed(n)?;
-        let (mut radius, mut squares) = (1e-4f64, 0.0);
+        let (mut radius, mut squares) = (1e-4f64, 0.0f64);
         for entry in &self.entries {
             squares += 2.0 * entry.value * entry.value;
             for point in [entry.row, entry.column] {
@@ -77,12 +88,28 @@ impl Sparse {
             }
         }
         let c = |x: f64| (x - x.ln_1p()) / (x * x);
-        Ok((-c(-radius) * squares, -c(radius) * squares))
+        let radius = radius + row_sum_left;
+        Ok((-c(-radius) * (squares.sqrt() + norm_left).powi(2), -c(radius) * squares))
     }
 
-    /// log det(I + E), by elimination. The matrix is diagonally dominant, so fill decays
+    /// log det(I + E).
+    pub fn log_det(&mut self, levels: &Levels, work: &Work) -> Result<f64> {
+        let n = levels.rows;
+        self.fill(levels, REACH, work)?;
+        if n > MOST_DENSE || 32 * self.entries.len() <= n * n {
+            return self.eliminate(n, work);
+        }
+        let mut matrix = memory::zeroed(n * n)?;
+        matrix.iter_mut().step_by(n + 1).for_each(|entry| *entry = 1.0);
+        for entry in &self.entries {
+            matrix[entry.row as usize * n + entry.column as usize] = entry.value;
+        }
+        factorise(&mut matrix, n)
+    }
+
+    /// The matrix is diagonally dominant, so fill decays
     /// geometrically, and dropping what is negligible keeps it sparse in any order.
-    pub fn log_det(&self, n: usize, work: &Work) -> Result<f64> {
+    fn eliminate(&self, n: usize, work: &Work) -> Result<f64> {
         let mut rows: Vec<Vec<(u32, f64)>> = memory::filled(n, Vec::new())?;
         for entry in &self.entries {
             rows[entry.row as usize].try_push((entry.column, entry.value))?;
@@ -122,13 +149,14 @@ impl Sparse {
 #[inline(always)]
 fn close_levels(
     sequence: &[u32],
+    reach: usize,
     mut found: impl FnMut(usize, usize, usize) -> Result<()>,
 ) -> Result<()> {
     const RUN: usize = 64;
     let n = sequence.len();
     for start in (0..n).step_by(RUN) {
-        for ahead in 1..=REACH.min(n - 1 - start) {
-            let most = (REACH / ahead) as u32;
+        for ahead in 1..=reach.min(n - 1 - start) {
+            let most = (reach / ahead) as u32;
             let length = RUN.min(n - start - ahead);
             let here = &sequence[start..][..length];
             let there = &sequence[start + ahead..][..length];
@@ -148,4 +176,26 @@ fn close_levels(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::stream;
+    use crate::work::Control;
+
+    #[test]
+    fn the_bounds_hold_and_are_close() {
+        let (mut sparse, work) = (Sparse::default(), Control::default().start());
+        for (n, d) in [(13, 2), (40, 3), (300, 2), (90, 9)] {
+            let mut levels = Levels::from_fn(n, d, |row, _| Ok(row as u32)).unwrap();
+            for seed in 0..200 {
+                let (low, high) = sparse.bounds(&levels, &work).unwrap();
+                let exact = sparse.log_det(&levels, &work).unwrap();
+                assert!(low <= exact && exact <= high, "{low} {exact} {high}");
+                assert!(seed == 0 || d < 9 || high - low < 0.5 * -exact);
+                levels.randomise(&mut stream(seed, 0));
+            }
+        }
+    }
 }

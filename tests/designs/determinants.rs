@@ -60,13 +60,9 @@ fn shapes_and_bandwidths_are_those_of_points() {
 
 #[test]
 fn the_default_bandwidth_shrinks_with_the_gaps() {
-    let (n, levels) = (400.0, random_levels(400, 2, 1));
+    let (n, levels) = (400.0f64, random_levels(400, 2, 1));
     let found = design::log_det(&kernel(2, Options::new().with("shape", "gaussian")), &levels);
-    assert_close(
-        found.unwrap(),
-        log_det(&levels, 2, gaussian(n * (2.0 / 12.0 / n as f64).sqrt())),
-        1e-9,
-    );
+    assert_close(found.unwrap(), log_det(&levels, 2, gaussian(n * (2.0 / 12.0 / n).sqrt())), 1e-9);
     assert_eq!(design::log_det(&shaped(2, "gaussian", 5.0), &levels).unwrap(), f64::NEG_INFINITY);
 }
 

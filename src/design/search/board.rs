@@ -149,6 +149,9 @@ pub(super) struct Swap {
     pub places: [usize; 2],
 }
 
+/// A column, and two places in its list of strata.
+pub(super) type Places = (usize, [usize; 2]);
+
 /// A turn about the centre that maps a design onto itself. Keeping one leaves far fewer designs to
 /// search, and the best are often among them.
 #[derive(Clone, Copy, PartialEq)]
@@ -180,14 +183,10 @@ impl Block {
         Swap { a, ..self.between(column, [here, there.min(slots.len() - 1)]) }
     }
 
-    /// The swaps, as columns and places, that must follow this one to keep a symmetry, and how many
+    /// The swaps that must follow this one to keep a symmetry, and how many
     /// there are. `None` if it moves the centre, which is fixed.
     #[inline(always)]
-    pub fn images(
-        &self,
-        swap: &Swap,
-        symmetry: Symmetry,
-    ) -> Option<([(usize, [usize; 2]); 3], usize)> {
+    pub fn images(&self, swap: &Swap, symmetry: Symmetry) -> Option<([Places; 3], usize)> {
         let (own, other, places) = (swap.column, swap.column ^ 1, swap.places);
         let mirrored = places.map(|place| self.size() - 1 - place);
         if mirrored[0] == places[0] || mirrored[1] == places[1] {

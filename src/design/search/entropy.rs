@@ -2,7 +2,7 @@
 
 use super::anneal::Model;
 use super::board::{Block, Board, Swap};
-use crate::design::determinant::Dense;
+use crate::design::dense::Dense;
 use crate::design::inverse::{Inverse, Move};
 use crate::design::table::Table;
 use crate::error::Result;

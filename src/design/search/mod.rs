@@ -21,7 +21,7 @@ use entropy::{Crowding, Entropy};
 use recipe::{MOST_POLISHED, Recipe, Start};
 use run::Run;
 
-use super::determinant::Dense;
+use super::dense::Dense;
 use super::table::{Levels, Points};
 use super::{Criterion, score};
 use crate::error::Result;

@@ -6,7 +6,8 @@ use rand_distr::Exp1;
 
 use super::{is_uniform, kernel_and_size, singular};
 use crate::design::Levels;
-use crate::design::determinant::{Dense, Determinant};
+use crate::design::dense::Dense;
+use crate::design::determinant::Determinant;
 use crate::design::inverse::{Inverse, Move};
 use crate::error::{Result, ensure};
 use crate::kernel::lhs::Lhs;

@@ -79,7 +79,7 @@ impl Rejection {
             power,
             levels: Levels::zeroed(k, kernel.dimensions())?,
             determinant: (!is_uniform(kernel, k))
-                .then(|| Determinant::new(kernel, k))
+                .then(|| Determinant::for_comparing(kernel, k))
                 .transpose()?,
         })
     }
