@@ -62,7 +62,8 @@ static double number(span field) {
   size_t length = 0;
   for (const char *at = field.start; at < field.end; at++) {
     if (length + 1 == sizeof digits) return NAN;
-    if (*at != '"' && !isspace((unsigned char)*at)) digits[length++] = *at == ',' ? '.' : *at;
+    /* Quotes go, and so do spaces: bytes beyond ASCII are those that group thousands. */
+    if (*at != '"' && isgraph((unsigned char)*at)) digits[length++] = *at == ',' ? '.' : *at;
   }
   double value = strtod(digits, &end);
   return length && !*end && isfinite(value) ? value : NAN;

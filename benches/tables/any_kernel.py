@@ -4,14 +4,15 @@ import subprocess
 import tempfile
 import warnings
 from collections.abc import Iterator
-from functools import partial
+from contextlib import redirect_stdout
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from dppy.finite_dpps import FiniteDPP
 from harness import Row, at_most, faster, later_draw, seconds
-from library import call, draw_many, ffi, first_draw, make
+from library import BUILD, ROOT, call, draw_many, ffi, first_draw, make
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
@@ -28,7 +29,8 @@ def cube(n: int) -> Reals:
 
 def gaussian(left: Reals, right: Reals | None = None) -> Reals:
     """The kernel between two lists of points, or within one."""
-    return np.asarray(np.exp(-2 * cdist(left, left if right is None else right, "sqeuclidean")))
+    pair = np.atleast_2d(left, left if right is None else right)
+    return np.asarray(np.exp(-2 * cdist(*pair, "sqeuclidean")))
 
 
 def once(work: Any) -> float:
@@ -52,7 +54,9 @@ def matrices() -> Iterator[Row]:
         yield faster(f"{work}, first", ours, "DPPy", first, factor)
         ours = seconds(lambda k=k: first_draw(dense(), k, tolerance=0), 2)  # type: ignore[misc]
         yield faster(f"{work}, first, exact", ours, "DPPy", first, 2)
-        yield faster(f"{work}, later, of {draws:,}", later_draw(dense(), k, draws), "DPPy", later, 50)
+        yield faster(
+            f"{work}, later, of {draws:,}", later_draw(dense(), k, draws), "DPPy", later, 50
+        )
 
 
 def features() -> Iterator[Row]:
@@ -62,27 +66,33 @@ def features() -> Iterator[Row]:
     work, peers = "100,000 × 100 normal features, k = 50", []
 
     def first() -> None:
-        peers.append(FiniteDPP("likelihood", L_gram_factor=rows.T))
+        with redirect_stdout(None):
+            peers.append(FiniteDPP("likelihood", L_gram_factor=rows.T))
         peers[-1].sample_exact_k_dpp(50)
 
-    yield faster(f"{work}, first", seconds(lambda: first_draw(kernel(), 50)), "DPPy", seconds(first, 2), 10)
+    yield faster(
+        f"{work}, first", seconds(lambda: first_draw(kernel(), 50)), "DPPy", seconds(first, 2), 10
+    )
     later = seconds(partial(peers[-1].sample_exact_k_dpp, 50), 2)
     yield faster(f"{work}, later, of 1,000", later_draw(kernel(), 50, 1000), "DPPy", later, 2000)
 
 
-def compiled_entry() -> Any:
-    """The library that holds the C callback."""
+@cache
+def compiled() -> Any:
+    """The library that holds the parts written in C."""
     with tempfile.TemporaryDirectory() as folder:
-        built, source = Path(folder) / "entry.so", Path(__file__).with_suffix(".c")
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", built, "-lm"], check=True)
-        ffi.cdef("double gaussian(size_t, size_t, void *);", override=True)
+        built, source = Path(folder) / "parts.so", Path(__file__).with_suffix(".c")
+        flags = ["-O2", "-shared", "-fPIC", f"-I{ROOT}/include", f"-Wl,-rpath,{BUILD}"]
+        libraries = [f"-L{BUILD}", "-lkdpp", "-lm"]
+        subprocess.run(["cc", *flags, source, "-o", built, *libraries], check=True)
+        ffi.cdef("double gaussian(size_t, size_t, void *); int small(size_t, double *, size_t);")
         return ffi.dlopen(str(built))
 
 
 def callback() -> Iterator[Row]:
     """A first draw through a C function."""
-    points, entry = cube(100_000), compiled_entry()
-    kernel = partial(make, "kernel_callback", len(points), entry.gaussian, points, None)
+    points = cube(100_000)
+    kernel = partial(make, "kernel_callback", len(points), compiled().gaussian, points, None)
     peer = FiniteDPP("likelihood", L_eval_X_data=(gaussian, points))
     theirs = once(partial(peer.sample_exact_k_dpp, 50, mode="vfx", verbose=False, random_state=1))
     ours = seconds(lambda: first_draw(kernel(), 50))
@@ -98,14 +108,18 @@ def resident_bytes(field: str) -> int:
 def million() -> Iterator[Row]:
     """Time and memory that hardly depend on n."""
     arrays = [cube(1_000_000), cube(5000)]
-    large, small = (make("kernel_points", *rows.shape, rows, **BORROWED_GAUSSIAN) for rows in arrays)
+    large, small = (
+        make("kernel_points", *rows.shape, rows, **BORROWED_GAUSSIAN) for rows in arrays
+    )
     for k, draws in ((50, 20), (200, 3)):
         Path("/proc/self/clear_refs").write_text("5")
         before = resident_bytes("VmRSS")
         ours = later_draw(large, k, draws)
         used, allowed = resident_bytes("VmHWM") - before, 32 * (1_000_000 + k * k)
         work = f"G(1,000,000) as points, k = {k}"
-        yield at_most(f"{work}, later, of {draws}", ours, "G(5,000)", later_draw(small, k, draws), 2)
+        yield at_most(
+            f"{work}, later, of {draws}", ours, "G(5,000)", later_draw(small, k, draws), 2
+        )
         size, limit = f"{used / 1e6:.1f} MB", "≤ 32 (n + k²) bytes"
         yield Row(f"{work}, further memory", size, "", size, limit, used <= allowed)
 
@@ -121,7 +135,9 @@ def swaps() -> Iterator[Row]:
         # The factor keeps DPPy's determinants from underflowing.
         peer.L = matrix / np.exp(np.linalg.slogdet(matrix[np.ix_(start, start)])[1] / k)
         run = partial(peer.sample_mcmc_k_dpp, k, s_init=start.tolist(), nb_iter=steps)
-        yield faster(f"a step of `swap` on G(2,000), k = {k}", ours, "DPPy", seconds(run, 3) / steps, 25)
+        yield faster(
+            f"a step of `swap` on G(2,000), k = {k}", ours, "DPPy", seconds(run, 3) / steps, 25
+        )
 
 
 def greedy(matrix: Reals, k: int) -> list[int]:
@@ -142,7 +158,9 @@ def best() -> Iterator[Row]:
     find = partial(call, "kernel_best", make("kernel_dense", 5000, matrix), 200, None, items, 200)
     work, theirs = "the best set of G(5,000), k = 200", seconds(partial(greedy, matrix, 200), 20)
     yield faster(work, seconds(find, 20), "greedy in numpy", theirs, 2)
-    found, other = (np.linalg.slogdet(matrix[np.ix_(s, s)])[1] for s in (items, greedy(matrix, 200)))
+    found, other = (
+        np.linalg.slogdet(matrix[np.ix_(s, s)])[1] for s in (items.tolist(), greedy(matrix, 200))
+    )
     beside, gain = f"greedy in numpy, {other:.2f}", f"{found - other:+.2f}"
     yield Row(f"{work}, log det", f"{found:.2f}", beside, gain, "≥ 0", found >= other)
 
@@ -150,9 +168,12 @@ def best() -> Iterator[Row]:
 def everywhere() -> Iterator[Row]:
     """Small problems, and two threads."""
     small = gaussian(cube(20))
-    ours = seconds(lambda: first_draw(make("kernel_dense", 20, small), 5), 2000)
+    from_c = partial(compiled().small, 20, ffi.from_buffer("double[]", small), 5)
+    if from_c():
+        raise RuntimeError("the small problem failed")
+    ours = seconds(from_c, 2000)
     theirs = seconds(lambda: FiniteDPP("likelihood", L=small).sample_exact_k_dpp(5), 2000)
-    yield faster("G(20), k = 5: made, drawn from and freed", ours, "DPPy", theirs, 5)
+    yield faster("G(20), k = 5: made, drawn from and freed in C", ours, "DPPy", theirs, 5)
     points = cube(2000)
     kernel = make("kernel_points", *points.shape, points, **BORROWED_GAUSSIAN)
     for method, draws in (("down-up", 100), ("spectral", 4000)):

@@ -44,6 +44,9 @@ pub(crate) struct Pivoted<'a> {
     pub factor: Vec<f64>,
     /// The places of the pivots.
     pub pivots: Vec<usize>,
+    /// How far below 0 a residual has been seen to fall. Entries in single precision show their
+    /// noise that way, and a residual of the same size is no part of the rank.
+    noise: f64,
 }
 
 impl<'a> Pivoted<'a> {
@@ -53,7 +56,15 @@ impl<'a> Pivoted<'a> {
         amplitudes: Vec<f64>,
     ) -> Result<Self> {
         let residuals = memory::filled(items.len(), 1.0)?;
-        Ok(Self { source, items, amplitudes, residuals, factor: Vec::new(), pivots: Vec::new() })
+        Ok(Self {
+            source,
+            items,
+            amplitudes,
+            residuals,
+            factor: Vec::new(),
+            pivots: Vec::new(),
+            noise: 0.0,
+        })
     }
 
     /// Makes room for a factor of `rank` columns at once.
@@ -67,6 +78,10 @@ impl<'a> Pivoted<'a> {
 
     pub fn rank(&self) -> usize {
         self.pivots.len()
+    }
+
+    fn floor(&self, depth: usize) -> f64 {
+        rounding_floor(depth).max((4.0 * self.noise).min(-SUSPECT))
     }
 
     /// The factor, with one row a place.
@@ -148,7 +163,7 @@ impl<'a> Pivoted<'a> {
         let (mut chosen, mut scores) = (memory::with_capacity(most)?, memory::zeroed(count)?);
         for depth in rank..rank + most {
             work.tick("factorising the kernel", depth as u64, 0)?;
-            let highest = score_all(&amplitudes, &left, rounding_floor(depth), &mut scores);
+            let highest = score_all(&amplitudes, &left, self.floor(depth), &mut scores);
             let next = scores.iter().position(|&score| score == highest);
             let Some(next) = next.filter(|_| highest > 0.0 && highest >= bar) else { break };
             rows.resize(count * (depth + 1), 0.0);
@@ -164,6 +179,9 @@ impl<'a> Pivoted<'a> {
                 *left -= *x * *x;
             }
             left[next] = 0.0;
+            self.noise = left
+                .iter()
+                .fold(self.noise, |noise, &left| if -left > noise { -left } else { noise });
             chosen.push(next);
         }
 
@@ -185,6 +203,7 @@ impl<'a> Pivoted<'a> {
     fn eliminate(&mut self, places: &[usize], triangle: MatRef<f64>, work: &Work) -> Result<()> {
         let (n, rank, added) = (self.items.len(), self.rank(), places.len());
         let (items, rows) = (self.items_at(places)?, self.rows_at(places)?);
+        let floors = (rounding_floor(rank), self.floor(rank + added));
         self.pivots.make_room(added)?;
         self.factor.make_room(memory::area(n, added)?)?;
         self.factor.resize(n * (rank + added), 0.0);
@@ -211,7 +230,8 @@ impl<'a> Pivoted<'a> {
         for (step, (column, &place)) in new.chunks_exact_mut(n).zip(places).enumerate() {
             column[place] = 0.0;
             self.residuals[place] = 0.0;
-            let found = take_column(column, &mut self.residuals, rounding_floor(rank + step + 1));
+            let floor = if step + 1 < added { floors.0 } else { floors.1 };
+            let found = take_column(column, &mut self.residuals, floor);
             suspect = suspect.or(found);
             column[place] = triangle[(step, step)];
         }

@@ -19,7 +19,9 @@ fn add_multiple(out: &mut Row, multiple: f64, row: &Row) {
 /// they converged. Only the lower triangle is read, and its largest entry must be near 1.
 pub(super) fn decompose(matrix: MatRef<f64>, values: &mut [f64], vectors: &mut [f64]) -> bool {
     let n = values.len();
-    let (mut rows, mut basis) = ([[0.0; SMALL]; SMALL], [[0.0; SMALL]; SMALL]);
+    #[repr(align(64))]
+    struct Aligned([[Row; SMALL]; 2]);
+    let Aligned([rows, basis]) = &mut Aligned([[[0.0; SMALL]; SMALL]; 2]);
     for row in 0..n {
         basis[row][row] = 1.0;
         for column in 0..=row {
@@ -87,9 +89,14 @@ fn diagonalise(basis: &mut [Row], diagonal: &mut Row, beside: &mut Row) -> bool 
         let shift = diagonal[last] - corner / (half + (half * half + corner).sqrt().copysign(half));
         let (mut kept, mut stray) = (diagonal[first] - shift, beside[first]);
         for row in first..last {
-            let length = (kept * kept + stray * stray).sqrt();
-            let (cosine, sine) =
-                if length > 1e-150 { (kept / length, stray / length) } else { (1.0, 0.0) };
+            // The root and the division do not wait for each other.
+            let squared = kept * kept + stray * stray;
+            let (length, inverse) = (squared.sqrt(), 1.0 / squared);
+            let (cosine, sine) = if squared > 1e-300 {
+                (kept * inverse * length, stray * inverse * length)
+            } else {
+                (1.0, 0.0)
+            };
             if row > first {
                 beside[row - 1] = length;
             }

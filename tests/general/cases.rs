@@ -165,6 +165,7 @@ fn single_precision_is_accepted_up_to_the_true_rank() {
         }
         assert_eq!(best(&kernel, k, &BestOptions::default()).unwrap().len(), k);
     }
+    assert_eq!(kernel.info("rank").unwrap(), [d as f64]);
 }
 
 #[test]

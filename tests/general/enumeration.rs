@@ -1,6 +1,10 @@
 //! Every method and option against the law listed by brute force.
 
-use kdpp::SamplerOptions;
+use std::sync::Arc;
+
+use kdpp::kernel::intersection::Intersection;
+use kdpp::tree::Tree;
+use kdpp::{Kernel, SamplerOptions};
 use proptest::prelude::*;
 
 use crate::common::law::{
@@ -55,6 +59,21 @@ fn chains_follow_powers() {
         let law = enumerate(&gram(&rows, 4), Some(k), &options);
         let mut sampler = sampler(&features(&rows, 4), k, &options);
         assert_draws_follow(&mut sampler, &law, 4000);
+        assert_probabilities(&mut sampler, &law, 1e-9);
+    }
+}
+
+#[test]
+fn chains_take_powers_on_a_tree() {
+    let parents = [-1, 0, 0, 1, 1, 1, 2, 2, 0];
+    let lengths = [0.0, 1.0, 0.3, 0.2, 0.5, 1.0, 2.0, 0.1, 0.7];
+    let tree = Arc::new(Tree::from_parents(&parents, Some(&lengths), None).unwrap());
+    let kernel: Arc<dyn Kernel> = Arc::new(Intersection::new(tree, &Default::default()).unwrap());
+    for method in ["down-up", "swap"] {
+        let options = SamplerOptions { power: 0.5, ..by(method) };
+        let law = enumerate(&whole(&kernel), Some(3), &options);
+        let mut sampler = sampler(&kernel, 3, &options);
+        assert_draws_follow(&mut sampler, &law, 3000);
         assert_probabilities(&mut sampler, &law, 1e-9);
     }
 }
