@@ -183,6 +183,11 @@ fn a_taxonomy_has_ids_ranks_and_names() {
 }
 
 #[test]
+fn a_parent_written_as_a_real_is_the_same_node() {
+    assert_eq!(summary(&parse("child,parent\n1,\n2,1.0\n3,1.0\n").unwrap()), ["1<", "2<1", "3<1"]);
+}
+
+#[test]
 fn a_table_may_have_names_and_ranks() {
     let tree =
         parse("id,parent_id,rank,name\n1,0,genus,Canis\n2,1,species,\"lupus, grey\"\n").unwrap();

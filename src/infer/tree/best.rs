@@ -13,14 +13,18 @@ use crate::work::Work;
 
 const STAGE: &str = "choosing the best set";
 const MOST_SWEEPS: usize = 8;
-/// A swap looks at no fewer nodes and bundles than this, so on a small tree it sees everything.
+/// Unless k is very large, a swap looks this many bundles to each side: all of a small tree.
 const NARROWEST_SEARCH: usize = 256;
 
 pub(super) fn search(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
     let circuit = Circuit::new(law)?;
     let wanted = k - law.include.len();
-    let mut search =
-        Search { grounded: Grounded::new(&circuit)?, queue: BinaryHeap::new(), effort: 0 };
+    let mut search = Search {
+        grounded: Grounded::new(&circuit)?,
+        queue: BinaryHeap::new(),
+        refreshed_at: 0,
+        haste: 1e-11 * wanted as f64,
+    };
     search.refresh()?;
     let mut chosen = memory::with_capacity(wanted)?;
     while chosen.len() < wanted {
@@ -34,8 +38,10 @@ pub(super) fn search(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
         search.grounded.add(bundle);
         chosen.push(bundle);
     }
+    // On a very deep tree every swap is long, so there they get no more work than greedy took.
+    let budget = 2 * search.grounded.visits + 200 * search.pass() + 1_000_000;
     for _ in 0..MOST_SWEEPS {
-        if !search.sweep(&mut chosen, work)? {
+        if search.grounded.visits > budget || !search.sweep(&mut chosen, work)? {
             break;
         }
     }
@@ -58,11 +64,19 @@ struct Search<'a> {
     /// Bundles by their last known gain, as bits, which order as the numbers do. Adding an item
     /// only lowers the others' gains, so a bundle that is still on top when checked is the best.
     queue: BinaryHeap<(u64, u32)>,
-    /// The nodes visited by single checks since the last refresh.
-    effort: usize,
+    /// The count of visits at the last refresh.
+    refreshed_at: usize,
+    /// By what fraction each further check lets a pick fall short of the best. Without it, a
+    /// large k on a tree full of near ties would check every bundle for every pick.
+    haste: f64,
 }
 
 impl Search<'_> {
+    /// The visits in one pass.
+    fn pass(&self) -> usize {
+        self.grounded.circuit.nodes() + self.grounded.circuit.bundles.len()
+    }
+
     /// Brings every gain up to date, in one pass.
     fn refresh(&mut self) -> Result<()> {
         let circuit = self.grounded.circuit;
@@ -72,15 +86,15 @@ impl Search<'_> {
         self.grounded.scan(0..circuit.bundles.len(), |bundle, gain| {
             gains.push((gain.to_bits(), bundle as u32))
         });
-        (self.queue, self.effort) = (gains.into(), 0);
+        (self.queue, self.refreshed_at) = (gains.into(), self.grounded.visits);
         Ok(())
     }
 
     fn most_gainful(&mut self) -> Result<(f64, usize)> {
-        let circuit = self.grounded.circuit;
+        let mut slack = 1.0;
         loop {
             // On a deep tree each check is long, and one pass is cheaper than many of them.
-            if self.effort > 4 * (circuit.nodes() + circuit.bundles.len()) {
+            if self.grounded.visits - self.refreshed_at > 4 * self.pass() {
                 self.refresh()?;
                 return Ok(self
                     .queue
@@ -90,8 +104,8 @@ impl Search<'_> {
             let Some(mut top) = self.queue.peek_mut() else { return Ok((0.0, 0)) };
             let bundle = top.1 as usize;
             let gain = self.grounded.gain(bundle);
-            self.effort += self.grounded.last_depth() + 8;
-            if gain.to_bits() >= top.0 {
+            slack += self.haste;
+            if gain * slack >= f64::from_bits(top.0) {
                 return Ok((gain, bundle));
             }
             top.0 = gain.to_bits();
@@ -103,7 +117,7 @@ impl Search<'_> {
     fn sweep(&mut self, chosen: &mut [usize], work: &Work) -> Result<bool> {
         let bundles = self.grounded.circuit.bundles.len();
         let reach = (bundles / chosen.len().max(1))
-            .max(NARROWEST_SEARCH.min(256 * bundles / chosen.len().max(1)));
+            .max(NARROWEST_SEARCH.min(32 * bundles / chosen.len().max(1)));
         let (total, mut improved) = (chosen.len() as u64, false);
         self.refresh()?;
         let mut outsider = self.most_gainful()?.1;

@@ -16,6 +16,8 @@ pub(super) struct Grounded<'a> {
     resistance: Vec<f64>,
     /// The ancestors of the node where the last scan began, nearest first.
     path: Vec<u32>,
+    /// How many nodes and bundles scans have visited in all.
+    pub visits: usize,
 }
 
 impl<'a> Grounded<'a> {
@@ -28,6 +30,7 @@ impl<'a> Grounded<'a> {
             below: memory::collected((0..nodes).map(|node| circuit.grounding(node)))?,
             resistance: memory::zeroed(nodes)?,
             path: memory::with_capacity(nodes)?,
+            visits: 0,
         };
         for node in (1..nodes).rev() {
             grounded.below[circuit.layout().parent[node] as usize] += grounded.presented(node);
@@ -105,6 +108,7 @@ impl<'a> Grounded<'a> {
         for step in (0..self.path.len()).rev() {
             self.update_resistance(self.path[step] as usize);
         }
+        self.visits += self.path.len() + bundles.len();
         // In preorder, a later node's parent is on that path or has been scanned.
         for number in bundles {
             while circuit.bundles_of(node).end <= number {
@@ -129,10 +133,5 @@ impl<'a> Grounded<'a> {
         let mut found = 0.0;
         self.scan(bundle..bundle + 1, |_, gain| found = gain);
         found
-    }
-
-    /// How deep the last scan began.
-    pub fn last_depth(&self) -> usize {
-        self.path.len()
     }
 }

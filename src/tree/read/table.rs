@@ -144,7 +144,9 @@ pub(super) fn read(text: &Text, work: &Work) -> Result<Tree> {
     let mut parents = memory::with_capacity(offsets.len() + 1)?;
     let mut unknown = Vec::new();
     for row in 0..offsets.len() {
-        let parent = children.get(written.bytes(row));
+        // pandas writes a column of whole numbers as reals if the root's cell is empty.
+        let whole = || children.get(written.bytes(row).strip_suffix(b".0")?);
+        let parent = children.get(written.bytes(row)).or_else(whole);
         if parent.is_none()
             && !NO_PARENT.iter().any(|word| word.eq_ignore_ascii_case(written.text(row)))
         {
