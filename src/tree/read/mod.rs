@@ -9,7 +9,7 @@ mod taxonomy;
 use std::path::{Path, PathBuf};
 
 use super::Tree;
-use crate::error::{Error, Result, ensure, failure};
+use crate::error::{Error, Index, Result, ensure, failure};
 use crate::input::Text;
 use crate::options::{OptionInfo, OptionType, Options};
 use crate::work::{Control, Progress, Work};
@@ -113,7 +113,8 @@ fn parse(text: &Text, options: &ReadOptions, work: &Work) -> Result<Tree> {
         ensure!(
             options.index == 0,
             InvalidArgument,
-            "option \"index\" must be 0, as {} holds one tree",
+            "option \"index\" must be {}, as {} holds one tree",
+            Index(0),
             text.origin
         );
         Ok(())
@@ -157,8 +158,10 @@ fn too_few_trees(text: &Text, found: usize, index: usize) -> Error {
         0 => text.error_at(text.bytes.len(), "it ends without a tree"),
         _ => failure!(
             InvalidArgument,
-            "option \"index\" is {index}, but {} holds {found} trees, numbered from 0",
-            text.origin
+            "option \"index\" is {}, but {} holds {found} trees, numbered from {}",
+            Index(index),
+            text.origin,
+            Index(0)
         ),
     }
 }
