@@ -572,7 +572,7 @@ enum kdpp_status kdpp_kernel_submatrix(const struct kdpp_kernel *kernel,
 
 /**
  * Gives the log determinant of that matrix. A singular set has minus infinity, with KDPP_OK.
- * Fails on an item out of range. O(count³), or O(count log count) on a tree.
+ * Fails on an item out of range. O(count³); on a tree, linear in the subtree that they span.
  */
 enum kdpp_status kdpp_kernel_log_det(const struct kdpp_kernel *kernel,
                                      const size_t *items,
@@ -582,7 +582,7 @@ enum kdpp_status kdpp_kernel_log_det(const struct kdpp_kernel *kernel,
 /**
  * Writes a near-most-likely set of k items, in ascending order. Takes the options "quality",
  * "include", "exclude" and "threads". KDPP_INFEASIBLE if k is above the rank. O(items × k²) in
- * general; on a tree, a few passes over it.
+ * general; on a tree, a few passes over it, plus its depth for each item.
  */
 enum kdpp_status kdpp_kernel_best(const struct kdpp_kernel *kernel,
                                   size_t k,
