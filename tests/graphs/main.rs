@@ -5,4 +5,8 @@ mod common;
 
 mod answers;
 mod draws;
+mod from_c;
+mod hard;
+mod readers;
+mod real;
 mod reference;
