@@ -11,6 +11,7 @@ mod network;
 mod options;
 mod read;
 pub(crate) mod solver;
+mod steps;
 pub(crate) mod walk;
 
 pub(crate) use electric::once;

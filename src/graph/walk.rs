@@ -1,22 +1,18 @@
 //! Loop-erased random walks, from which Wilson's algorithm grows a random forest.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use rand::Rng;
-
 use super::Network;
+use super::steps::{Step, Steps};
 use crate::error::{Result, ensure};
 use crate::memory;
 use crate::random::Stream;
 use crate::work::Work;
 
-/// One of a node's equally likely slots, which two arcs share (Walker's alias method).
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    /// The first head is taken if 64 random bits fall below this.
-    cut: u64,
-    heads: [u32; 2],
-}
+/// How many walks are scouted side by side, and for how many steps at most.
+const SCOUTS: usize = 32;
+const DEPTH: usize = 32;
 
 /// Counts steps, reports progress, and fails with `TooLarge` when a limit is passed.
 pub(crate) struct Meter<'a> {
@@ -53,37 +49,50 @@ impl<'a> Meter<'a> {
     }
 }
 
+/// The first steps of walks that are about to start. On a large, tangled graph every step waits
+/// for memory, and walks side by side wait together. The steps are fresh random numbers whether or
+/// not they come to be used, so the forest's law is the same.
+#[derive(Default)]
+struct Scouted {
+    starts: [u32; SCOUTS],
+    lengths: [u8; SCOUTS],
+    steps: Vec<[Step; DEPTH]>,
+    /// The scouts that have been neither used nor passed.
+    waiting: Range<usize>,
+}
+
 /// A forest that grows by walks.
 pub(crate) struct Walker {
-    network: Arc<Network>,
-    /// One an arc; empty if all weights are equal.
-    slots: Arc<Vec<Slot>>,
+    steps: Steps,
     /// Where the walks last went from each node. Following these erases the loops.
     exits: Vec<u32>,
     /// One bit a node: whether it is in the forest.
     members: Vec<u64>,
+    scouted: Scouted,
 }
 
 impl Walker {
     pub fn new(network: Arc<Network>) -> Result<Self> {
-        let slots = Arc::new(slots(&network)?);
-        Self::sharing(network, slots)
+        Self::with_steps(Steps::new(network)?)
     }
 
     /// A copy for another thread, which shares the large tables.
     pub fn fork(&self) -> Result<Self> {
-        Self::sharing(self.network.clone(), self.slots.clone())
+        Self::with_steps(self.steps.clone())
     }
 
-    fn sharing(network: Arc<Network>, slots: Arc<Vec<Slot>>) -> Result<Self> {
-        let (exits, members) =
-            (memory::zeroed(network.nodes())?, memory::zeroed(network.nodes() / 64 + 1)?);
-        Ok(Self { network, slots, exits, members })
+    fn with_steps(steps: Steps) -> Result<Self> {
+        let count = steps.network.nodes();
+        let (exits, members) = (memory::zeroed(count)?, memory::zeroed(count / 64 + 1)?);
+        let scouted =
+            Scouted { steps: vec![[(0, 0); DEPTH]; SCOUTS.min(count)], ..Scouted::default() };
+        Ok(Self { steps, exits, members, scouted })
     }
 
     /// Empties the forest.
     pub fn clear(&mut self) {
         self.members.fill(0);
+        self.scouted.waiting = 0..0;
     }
 
     /// Makes a node part of the forest.
@@ -95,7 +104,7 @@ impl Walker {
     /// Whether a node is in the forest.
     #[inline(always)]
     pub fn holds(&self, node: usize) -> bool {
-        self.members[node / 64] >> (node % 64) & 1 == 1
+        has_bit(&self.members, node)
     }
 
     /// The first node from `node` on that is outside the forest. It may be past the last node.
@@ -121,16 +130,45 @@ impl Walker {
         self.exits[node] = next as u32;
     }
 
-    /// A neighbour in proportion to weight, and 64 random bits that are independent of it.
+    /// The first of `nodes`, which must have edges, that is outside the forest. Its walk, if that
+    /// is the next, and those of the next few such nodes are scouted.
     #[inline(always)]
-    fn step(&self, node: usize, stream: &mut Stream) -> (u32, u64) {
-        let arcs = self.network.arcs(node);
-        let scaled = u128::from(stream.next_u64()) * (arcs.end - arcs.start) as u128;
-        let (arc, fraction) = (arcs.start + (scaled >> 64) as usize, scaled as u64);
-        match self.slots.get(arc) {
-            None => (self.network.heads[arc], fraction),
-            Some(slot) => (slot.heads[usize::from(fraction >= slot.cut)], stream.next_u64()),
+    pub fn next_scouted(&mut self, nodes: Range<usize>, stream: &mut Stream) -> Option<usize> {
+        let start = Some(self.next_outside(nodes.start)).filter(|&start| start < nodes.end)?;
+        let Scouted { starts, waiting, .. } = &mut self.scouted;
+        while waiting.start < waiting.end && (starts[waiting.start] as usize) < start {
+            waiting.start += 1;
         }
+        if waiting.start == waiting.end {
+            self.scout(start..nodes.end, stream);
+        }
+        Some(start)
+    }
+
+    fn scout(&mut self, nodes: Range<usize>, stream: &mut Stream) {
+        // Each scout that is still outside the forest, and where it is.
+        let (mut walking, mut count, mut start) = ([(0, 0); SCOUTS], 0, nodes.start);
+        while count < SCOUTS && start < nodes.end {
+            (walking[count], self.scouted.starts[count]) = ((count, start), start as u32);
+            (count, start) = (count + 1, self.next_outside(start + 1));
+        }
+        self.scouted.waiting = 0..count;
+        let (step, mut own_stream) = (self.steps.stepper(), stream.clone());
+        for depth in 0..DEPTH {
+            for (scout, node) in &mut walking[..count] {
+                let taken = step(*node, &mut own_stream);
+                (self.scouted.steps[*scout][depth], *node) = (taken, taken.0 as usize);
+                self.scouted.lengths[*scout] = depth as u8 + 1;
+            }
+            for place in 0..std::mem::take(&mut count) {
+                walking[count] = walking[place];
+                count += usize::from(!has_bit(&self.members, walking[place].1));
+            }
+            if count < 2 {
+                break;
+            }
+        }
+        *stream = own_stream;
     }
 
     /// Walks from `start`, which has an edge and is outside the forest, until the next step would
@@ -144,12 +182,20 @@ impl Walker {
         meter: &mut Meter,
         mut stops: impl FnMut(usize, u64, bool) -> bool,
     ) -> Result<usize> {
-        let mut node = start;
+        let Self { steps, exits, members, scouted } = self;
+        let mut known: &[Step] = &[];
+        if !scouted.waiting.is_empty() && scouted.starts[scouted.waiting.start] as usize == start {
+            let scout = scouted.waiting.start;
+            known = &scouted.steps[scout][..usize::from(scouted.lengths[scout])];
+            scouted.waiting.start += 1;
+        }
+        let (step, exits, members) = (steps.stepper(), &mut exits[..], &members[..]);
+        let (mut known, mut node) = (known.iter().copied(), start);
         loop {
             meter.count(1)?;
-            let (next, bits) = self.step(node, stream);
-            self.exits[node] = next;
-            let arrives = self.holds(next as usize);
+            let (next, bits) = known.next().unwrap_or_else(|| step(node, stream));
+            exits[node] = next;
+            let arrives = has_bit(members, next as usize);
             if stops(node, bits, arrives) || arrives {
                 return Ok(node);
             }
@@ -169,34 +215,7 @@ impl Walker {
     }
 }
 
-fn slots(network: &Network) -> Result<Vec<Slot>> {
-    let mut slots = memory::filled(network.weights.len(), Slot::default())?;
-    let widest = (0..network.nodes()).map(|node| network.arcs(node).len()).max().unwrap_or(0);
-    if slots.is_empty() {
-        return Ok(slots);
-    }
-    // Arcs with less, and with more, than one slot's worth of weight still to place.
-    let (mut light, mut heavy) = (memory::with_capacity(widest)?, memory::with_capacity(widest)?);
-    for node in 0..network.nodes() {
-        let scale = network.arcs(node).len() as f64 / network.degree(node);
-        for arc in network.arcs(node) {
-            slots[arc].heads = [network.heads[arc]; 2];
-            let worth = network.weights[arc] * scale;
-            if worth < 1.0 { &mut light } else { &mut heavy }.push((arc, worth));
-        }
-        while let Some((donor, mut spare)) = heavy.pop() {
-            while spare >= 1.0
-                && let Some((arc, worth)) = light.pop()
-            {
-                slots[arc].cut = (worth * 2f64.powi(64)) as u64;
-                slots[arc].heads[1] = network.heads[donor];
-                spare = (spare - 1.0) + worth;
-            }
-            if spare < 1.0 {
-                light.push((donor, spare));
-            }
-        }
-        light.clear();
-    }
-    Ok(slots)
+#[inline(always)]
+fn has_bit(words: &[u64], bit: usize) -> bool {
+    words[bit / 64] >> (bit % 64) & 1 == 1
 }

@@ -10,7 +10,8 @@ use crate::common::{assert_fails, seeded};
 use crate::reference::small_graphs;
 
 fn parse(text: impl AsRef<[u8]>, settings: &[(&str, &str)]) -> Result<Graph> {
-    let options = settings.iter().fold(Options::new(), |options, &(name, value)| options.with(name, value));
+    let options =
+        settings.iter().fold(Options::new(), |options, &(name, value)| options.with(name, value));
     Graph::parse(text, &ReadOptions::from_options(&options)?)
 }
 
@@ -21,7 +22,8 @@ fn shown(graph: &Graph) -> String {
         let [from, to] = graph.ends(edge).unwrap();
         format!("{}-{}:{}", label(from), label(to), graph.weight(edge).unwrap())
     };
-    let (labels, edges): (Vec<_>, Vec<_>) = ((0..graph.vertices()).map(label).collect(), (0..graph.edges()).map(edge).collect());
+    let (labels, edges): (Vec<_>, Vec<_>) =
+        ((0..graph.vertices()).map(label).collect(), (0..graph.edges()).map(edge).collect());
     format!("{} | {}", labels.join(" "), edges.join(" "))
 }
 
@@ -55,7 +57,7 @@ fn every_way_of_saving_a_table_gives_one_graph() {
         "weight,id,source,target\n1.5,e1,a,b\n2,e2,b,c\n",
         "from,to,note,weight\na,b,\"two\nlines, \"\"quoted\"\"\",1.5\nb,c,,2\n",
         "a b 1.5 1234567\nb c 2 1234568\n",
-        "a b {'weight': 1.5}\nb c {'weight': 2}\n",
+        "a b {'weight': 1.5, 'year': 1990}\nb c {'year': 1991, 'weight': 2}\n",
     ];
     texts.iter().for_each(|text| assert_reads(text, &[], "a b c | a-b:1.5 b-c:2"));
     let mut zipped = flate2::write::GzEncoder::new(Vec::new(), Default::default());
@@ -65,14 +67,30 @@ fn every_way_of_saving_a_table_gives_one_graph() {
 
 #[test]
 fn headers_are_told_from_edges() {
-    for text in ["x y\n2 1\n1 0\n", "# FromNodeId\tToNodeId\n2\t1\n1\t0\n", "A small graph\n2 1\n1 0\n", "2 1 {}\n1\t0 {}\n", "2\t1\n1 0\n", "i,j,year\n2,1,1990\n1,0,1991\n"] {
+    for text in [
+        "x y\n2 1\n1 0\n",
+        "# FromNodeId\tToNodeId\n2\t1\n1\t0\n",
+        "A small graph\n2 1\n1 0\n",
+        "2 1 {}\n1\t0 {}\n",
+        "2\t1\n1 0\n",
+        "i,j,year\n2,1,1990\n1,0,1991\n",
+    ] {
         assert_reads(text, &[], "0 1 2 | 2-1:1 1-0:1");
     }
-    assert_reads("source,target\n", &[("format", "edges")], " | ");
-    assert_reads("node1 node2\nnode3 node4\n", &[], "node1 node2 node3 node4 | node1-node2:1 node3-node4:1");
+
+    assert_reads(
+        "node1 node2\nnode3 node4\n",
+        &[],
+        "node1 node2 node3 node4 | node1-node2:1 node3-node4:1",
+    );
     assert_reads("start end\nend middle\n", &[], "start end middle | start-end:1 end-middle:1");
     assert_reads("hub 1\n1 2\n", &[], "hub 1 2 | hub-1:1 1-2:1");
-    let with_header = |present: bool, text: &str| shown(&Graph::parse(text, &ReadOptions { header: Some(present), ..Default::default() }).unwrap());
+    let with_header = |present: bool, text: &str| {
+        shown(
+            &Graph::parse(text, &ReadOptions { header: Some(present), ..Default::default() })
+                .unwrap(),
+        )
+    };
     assert_eq!(with_header(true, "liker,liked\nann,bo\n"), "ann bo | ann-bo:1");
     assert_eq!(with_header(false, "x y\n1 2\n"), "x y 1 2 | x-y:1 1-2:1");
 }
@@ -82,10 +100,18 @@ fn ids_are_kept_and_numbers_are_sorted() {
     assert_reads("9000000000 10\n", &[], "10 9000000000 | 9000000000-10:1");
     assert_reads("2 0\n1 3\n", &[], "0 1 2 3 | 2-0:1 1-3:1");
     let huge = "123456789012345678901234567890";
-    assert_reads(&format!("{huge} 010\n9 10\n"), &[], &format!("9 010 10 {huge} | {huge}-010:1 9-10:1"));
+    assert_reads(
+        &format!("{huge} 010\n9 10\n"),
+        &[],
+        &format!("9 010 10 {huge} | {huge}-010:1 9-10:1"),
+    );
     assert_reads("5 3\n3 -1\n", &[], "5 3 -1 | 5-3:1 3--1:1");
     assert_reads("c# f#\nf# #1\n", &[], "c# f# #1 | c#-f#:1 f#-#1:1");
-    assert_reads("New York,São Paulo\n\"#1, \"\"x\"\"\",New York\n", &[], "New York São Paulo #1, \"x\" | New York-São Paulo:1 #1, \"x\"-New York:1");
+    assert_reads(
+        "New York,São Paulo\n\"#1, \"\"x\"\"\",New York\n",
+        &[],
+        "New York São Paulo #1, \"x\" | New York-São Paulo:1 #1, \"x\"-New York:1",
+    );
 }
 
 #[test]
@@ -98,7 +124,11 @@ fn loops_zeros_and_repeats() {
     assert_reads("0 1 4\n1 0 2\n1 1 0\n", &[("weight_is", "length")], "0 1 | 0-1:0.5");
     assert_reads("0 1\n1 2\n1 0\n", &[("repeats", "sum")], "0 1 2 | 0-1:2 1-2:1");
     for column in ["4", "Combined Score"] {
-        assert_reads("p q kind combined_score\na b x 7\n", &[("weight_column", column)], "a b | a-b:7");
+        assert_reads(
+            "p q kind combined_score\na b x 7\n",
+            &[("weight_column", column)],
+            "a b | a-b:7",
+        );
     }
 }
 
@@ -114,12 +144,20 @@ fn a_bad_edge_list_names_the_line_and_the_cause() {
         (b"1,2\n2,3\n,4\n", &["line 3", "two ids"]),
         (b"a,b\nb,c\nc,\"d\n", &["line 3", "never closed"]),
         (b"a b\nb caf\xe9\n", &["line 2", "UTF-8"]),
-        (b"# nothing\n", &["no edges"]),
+        (b"# nothing\nsource,target\n", &["no edges"]),
         (b"", &["no edges"]),
     ];
-    cases.iter().for_each(|(text, phrases)| assert_fails(parse(text, &[]), ErrorKind::Parse, phrases));
+    cases
+        .iter()
+        .for_each(|(text, phrases)| assert_fails(parse(text, &[]), ErrorKind::Parse, phrases));
     assert_fails(parse("1 2 0\n", &[("weight_is", "length")]), ErrorKind::Parse, &["length of 0"]);
-    for (name, value) in [("weight_column", "0"), ("weight_column", "2"), ("weight_column", "w"), ("repeats", "min"), ("weights", "none")] {
+    for (name, value) in [
+        ("weight_column", "0"),
+        ("weight_column", "2"),
+        ("weight_column", "w"),
+        ("repeats", "min"),
+        ("weights", "none"),
+    ] {
         assert_fails(parse("1 2 3\n", &[(name, value)]), ErrorKind::InvalidArgument, &[name]);
     }
 }
@@ -138,7 +176,10 @@ fn matrix_market_in_every_form() {
         assert_reads(&text, &[("weight_column", "none")], "1 2 3 4 | 2-1:1 3-2:1");
     }
     let cases = [
-        ("coordinate real general\n2 2 1\n2 1 -3\n", "line 3, column 5: the weight -3 is negative; option \"weight_column\""),
+        (
+            "coordinate real general\n2 2 1\n2 1 -3\n",
+            "line 3, column 5: the weight -3 is negative; option \"weight_column\"",
+        ),
         ("coordinate pattern general\n2 3 1\n2 1\n", "square"),
         ("coordinate pattern general\n2 2 1\n3 1\n", "vertex 3 is not between 1 and 2"),
         ("coordinate pattern general\n2 2 2\n2 1\n", "after 1 of its 2"),
@@ -150,7 +191,11 @@ fn matrix_market_in_every_form() {
         ("sparse real general\n", "coordinate or array"),
     ];
     for (body, phrase) in cases {
-        assert_fails(parse(format!("%%MatrixMarket matrix {body}"), &[]), ErrorKind::Parse, &[phrase]);
+        assert_fails(
+            parse(format!("%%MatrixMarket matrix {body}"), &[]),
+            ErrorKind::Parse,
+            &[phrase],
+        );
     }
     let empty = "%%MatrixMarket matrix coordinate pattern general\n1000000000 1000000000 1\n2 1\n";
     assert_fails(parse(empty, &[]), ErrorKind::TooLarge, &["1000000000 vertices"]);
@@ -173,15 +218,22 @@ fn metis_in_every_form() {
         ("2 1 1\n2\n1\n", "an edge's weight"),
         ("2 1 7\n2\n1\n", "format code"),
     ];
-    cases.iter().for_each(|(text, phrase)| assert_fails(parse(text, &metis), ErrorKind::Parse, &[phrase]));
+    cases
+        .iter()
+        .for_each(|(text, phrase)| assert_fails(parse(text, &metis), ErrorKind::Parse, &[phrase]));
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("pair.METIS"), "2 1\n2\n1\n").unwrap();
-    assert_eq!(shown(&Graph::read(folder.path().join("pair.METIS"), &ReadOptions::default()).unwrap()), "1 2 | 1-2:1");
+    assert_eq!(
+        shown(&Graph::read(folder.path().join("pair.METIS"), &ReadOptions::default()).unwrap()),
+        "1 2 | 1-2:1"
+    );
 }
 
 #[test]
 fn arrays_are_checked() {
-    let make = |to: &[usize], weights: &[f64]| Graph::from_edges(3, &[0, 1], to, Some(weights), &EdgeOptions::default());
+    let make = |to: &[usize], weights: &[f64]| {
+        Graph::from_edges(3, &[0, 1], to, Some(weights), &EdgeOptions::default())
+    };
     assert_fails(make(&[1], &[1.0, 1.0]), ErrorKind::InvalidArgument, &["one length"]);
     assert_fails(make(&[1, 3], &[1.0, 1.0]), ErrorKind::InvalidArgument, &["edge 1", "vertex 3"]);
     assert_fails(make(&[1, 2], &[f64::NAN, 1.0]), ErrorKind::InvalidArgument, &["edge 0", "NaN"]);

@@ -15,6 +15,24 @@ use crate::work::Work;
 impl<T: Scalar> Factor<T> {
     /// The diagonal of the inverse, by node. It costs about two factorisations.
     pub fn inverse_diagonal(&self, work: &Work) -> Result<Vec<T>> {
+        Ok(self.selected_inverse(work)?.0)
+    }
+
+    /// The diagonal of the inverse, and its entry at each of some edges, given by their nodes.
+    pub fn inverse_on_edges(&self, edges: &[[u32; 2]], work: &Work) -> Result<(Vec<T>, Vec<T>)> {
+        let ((diagonal, inverse), pattern) = (self.selected_inverse(work)?, &*self.pattern);
+        let entry = |ends: &[u32; 2]| {
+            let [a, b] = ends.map(|node| pattern.column_of[node as usize]);
+            let panel = &pattern.panels[pattern.panel_of[a.min(b) as usize] as usize];
+            let place = pattern.rows[panel.rows()].partition_point(|&row| row < a.max(b));
+            inverse
+                [panel.values().start + ((a.min(b) - panel.first) * panel.height) as usize + place]
+        };
+        Ok((diagonal, memory::collected(edges.iter().map(entry))?))
+    }
+
+    /// The diagonal by node, and the entries on the pattern, panel by panel.
+    fn selected_inverse(&self, work: &Work) -> Result<(Vec<T>, Vec<T>)> {
         let pattern = &*self.pattern;
         let (mut inverse, mut diagonal) =
             (memory::zeroed(pattern.entries())?, memory::zeroed(pattern.order.len())?);
@@ -40,7 +58,7 @@ impl<T: Scalar> Factor<T> {
                 Ok(())
             },
         )?;
-        Ok(diagonal)
+        Ok((diagonal, inverse))
     }
 
     /// With R the rows below a panel P, sets G[R, P] to G[R, R] S[R, P].

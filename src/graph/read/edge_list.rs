@@ -51,11 +51,9 @@ fn read_edges(
     let infers_weights = table.header().is_none() && options.weight_column == WeightColumn::Auto;
     let (numbers, mut edges, mut rows) = (table.numbers(), Edges::default(), 0usize);
     while let Some(row) = table.next_row()? {
-        if infers_weights
-            && row.len() > 2
-            && weight_column.is_none()
-            && !is_empty_dictionary(&row[2])
-        {
+        let may_have_weight = infers_weights && row.len() > 2 && weight_column.is_none();
+        let has_attributes = may_have_weight && row[2].bytes.starts_with(b"{");
+        if may_have_weight && !has_attributes {
             if rows > 0 {
                 let problem = "this row has a third field, but the first row has no weight";
                 return Err(about_weights(text.error_at(row[2].offset, problem)));
@@ -74,11 +72,15 @@ fn read_edges(
             };
             *end = number;
         }
-        let weight = weight_column.map_or(Ok(1.0), |column| {
-            let cell = field(column, "this row has no weight").map_err(about_weights)?;
+        let weigh = |cell: &Field| {
             let value = numbers.read(cell, "the weight").map_err(about_weights)?;
             weight_at(text, cell.offset, value, ends[0] == ends[1], options)
-        })?;
+        };
+        let weight = match weight_column {
+            Some(column) => weigh(field(column, "this row has no weight").map_err(about_weights)?)?,
+            None if has_attributes => weight_attribute(row).map_or(Ok(1.0), |cell| weigh(&cell))?,
+            None => 1.0,
+        };
         edges.push(ends, weight)?;
         rows += 1;
         if rows.is_multiple_of(1 << 12) {
@@ -89,9 +91,12 @@ fn read_edges(
     Ok(Some(edges))
 }
 
-/// NetworkX writes this after an edge that has no attributes.
-fn is_empty_dictionary(field: &Field) -> bool {
-    *field.bytes == *b"{}"
+/// The weight, if any, in the dictionary that NetworkX writes after an edge: `{'weight': 2.5}`.
+fn weight_attribute<'a>(row: &'a [Field]) -> Option<Field<'a>> {
+    let is_key = |field: &Field| field.bytes.ends_with(b":") && field.is_named(&["weight"]);
+    let value = &row[2..].windows(2).find(|pair| is_key(&pair[0]))?[1];
+    let bytes = value.bytes.strip_suffix(b"}").or(value.bytes.strip_suffix(b","))?;
+    Some(Field { offset: value.offset, bytes: bytes.into() })
 }
 
 fn weight_column(text: &Text, table: &Table, wanted: &WeightColumn) -> Result<Option<usize>> {

@@ -76,6 +76,9 @@ fn separator(text: &Text) -> Separator {
     let by_blanks = sample(text, Separator::Blanks);
     let body = &by_blanks[by_blanks.len() / 2..];
     let all_numbers = |row: &Row| row.fields.len() >= 2 && row.fields.iter().all(is_number);
+    if by_blanks.first().is_some_and(|row| has_dictionary(&row.fields)) {
+        return Separator::Blanks;
+    }
     let mut best = (0, Separator::Blanks);
     for separator in [b'\t', b';', b','].map(Separator::Byte) {
         let rows = sample(text, separator);
@@ -93,6 +96,11 @@ fn separator(text: &Text) -> Separator {
         }
     }
     best.1
+}
+
+/// Python writes a dictionary after the keys, with commas that separate no fields.
+fn has_dictionary(fields: &[Field]) -> bool {
+    fields.get(2).is_some_and(|field| field.bytes.starts_with(b"{"))
 }
 
 fn is_number(field: &Field) -> bool {
@@ -126,7 +134,8 @@ fn is_header(names: &[Field], below: &[Row], hints: &HeaderHints, evidence: Evid
     let lead = empty_lead(names);
     let [first, second, ..] = &names[lead..] else { return false };
     let keys_below = || below.iter().flat_map(|row| row.fields.iter().skip(lead).take(2));
-    if !is_word(first)
+    if has_dictionary(names)
+        || !is_word(first)
         || !is_word(second)
         || keys_below().any(|key| key.bytes == first.bytes || key.bytes == second.bytes)
     {

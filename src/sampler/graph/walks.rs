@@ -104,8 +104,8 @@ impl Walks {
         for nodes in &killing.live {
             let is_killed = |node, bits| bits <= gate && (bits as f64) < chance(node) * BITS;
             first_path.grow(killing, nodes, walker, is_killed, stream, meter)?;
-            let mut start = walker.next_outside(nodes.start);
-            while start < nodes.end {
+            let mut rest = nodes.clone();
+            while let Some(start) = walker.next_scouted(rest.clone(), stream) {
                 let mut fate = Fate::Passes;
                 let end = walker.wander(start, stream, meter, |node, bits, arrives| {
                     if bits <= gate {
@@ -121,7 +121,7 @@ impl Walks {
                     }
                 }
                 walker.graft(start, end);
-                start = walker.next_outside(start);
+                rest.start = start;
             }
         }
         Ok(Some(hazard * BITS / (gate as f64)))
