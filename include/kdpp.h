@@ -591,6 +591,162 @@ enum kdpp_status kdpp_kernel_best(const struct kdpp_kernel *kernel,
                                   size_t capacity);
 
 /**
+ * Makes the marginal kernel whose items are a graph's edges, and whose draws are its spanning trees
+ * (a tree of each component), in proportion to the product of their weights. It takes no options,
+ * and keeps a share of the graph; free it with kdpp_kernel_free. KDPP_TOO_LARGE if two weights
+ * differ by a factor of more than 1e150. O(edges).
+ */
+enum kdpp_status kdpp_kernel_spanning_tree(const struct kdpp_graph *graph,
+                                           const struct kdpp_options *options,
+                                           struct kdpp_kernel **out);
+
+/**
+ * Makes the marginal kernel of ascents: item i is drawn when U(i) < U(i + 1), for n + 1
+ * independent uniform numbers. It takes no options. Free it with kdpp_kernel_free. Fails if n is 0
+ * or above 2^32 - 1. O(1).
+ */
+enum kdpp_status kdpp_kernel_ascents(size_t n,
+                                     const struct kdpp_options *options,
+                                     struct kdpp_kernel **out);
+
+/**
+ * Makes the marginal kernel whose draws are `rank` of the n points x, with probability in
+ * proportion to the product of their weights and of their squared distances. `weight` may be NULL,
+ * for all 1. It takes no options. Free it with kdpp_kernel_free. KDPP_INFEASIBLE if fewer than
+ * `rank` distinct points have a positive weight. O(n × rank²).
+ */
+enum kdpp_status kdpp_kernel_orthogonal_polynomial(size_t n,
+                                                   const double *x,
+                                                   const double *weight,
+                                                   size_t rank,
+                                                   const struct kdpp_options *options,
+                                                   struct kdpp_kernel **out);
+
+/**
+ * Fits a symmetric L on n items to observed sets. Set s is items[offsets[s]] up to
+ * items[offsets[s + 1] - 1], so `offsets` has sets + 1 elements. Takes the options "method",
+ * "rank", "penalty", "seed", "iterations" and "threads". kdpp_kernel_info then gives
+ * "log_likelihood" (the mean over the sets), "converged", "iterations", "rank" and "features"
+ * (n × rank). Free it with kdpp_kernel_free. An item out of range or repeated, or a set larger than
+ * "rank", is KDPP_INVALID_ARGUMENT and names the set. An iteration costs O(n × rank²), plus
+ * O(size² × rank) for each distinct set.
+ */
+enum kdpp_status kdpp_fit(size_t n,
+                          size_t sets,
+                          const size_t *offsets,
+                          const size_t *items,
+                          const struct kdpp_options *options,
+                          struct kdpp_kernel **out);
+
+/**
+ * Gives the least norm of A - DBD over diagonal matrices D of signs, which leave a process the
+ * same. If one kernel is K and the other L, both are taken as K. The option "norm" is "frobenius"
+ * or "max". The result is exact for "max", and for "frobenius" up to 24 items; beyond that it is an
+ * upper bound, at signs that no single change improves. Fails if the sizes differ, or past 16,384
+ * items. O(n²), or O(n 2^n) while every choice of signs is tried.
+ */
+enum kdpp_status kdpp_kernel_distance(const struct kdpp_kernel *first,
+                                      const struct kdpp_kernel *second,
+                                      const struct kdpp_options *options,
+                                      double *out);
+
+/**
+ * 1 if the kernel's entries are those of K, and 0 if they are those of L or it is NULL. O(1).
+ */
+int kdpp_kernel_is_marginal(const struct kdpp_kernel *kernel);
+
+/**
+ * Makes the same process as a marginal kernel, K = L(I + L)⁻¹. The calls that ask about a process
+ * convert an L each time, so convert it once to ask many. Takes the option "threads". Free it with
+ * kdpp_kernel_free. O(n³), and KDPP_TOO_LARGE past 16,384 items; O(nd²) for d features.
+ */
+enum kdpp_status kdpp_kernel_to_marginal(const struct kdpp_kernel *kernel,
+                                         const struct kdpp_options *options,
+                                         struct kdpp_kernel **out);
+
+/**
+ * Makes the same process as L = K(I - K)⁻¹. KDPP_UNSUPPORTED if K has an eigenvalue of 1, as then
+ * there is no L. Options, ownership, limits and cost are those of kdpp_kernel_to_marginal.
+ */
+enum kdpp_status kdpp_kernel_to_likelihood(const struct kdpp_kernel *kernel,
+                                           const struct kdpp_options *options,
+                                           struct kdpp_kernel **out);
+
+/**
+ * Marginalises: makes the marginal kernel of the process that is seen on some items. Its item i is
+ * items[i], with the same label and source. Fails on an item out of range or repeated. Options,
+ * ownership, limits and cost are those of kdpp_kernel_to_marginal, plus count² entries.
+ */
+enum kdpp_status kdpp_kernel_restrict(const struct kdpp_kernel *kernel,
+                                      const size_t *items,
+                                      size_t count,
+                                      const struct kdpp_options *options,
+                                      struct kdpp_kernel **out);
+
+/**
+ * Conditions on the options "include" and "exclude", and applies "quality"; also takes "threads".
+ * Makes the kernel of the other items, in their order, with the same labels and sources. It may
+ * share the old kernel, as a sampler does. Free it with kdpp_kernel_free. KDPP_INFEASIBLE if the
+ * condition is impossible. An L gives an L, in O(n × included²). A K gives a K, in O(n³) up to
+ * 16,384 items, and so does a non-symmetric L that never draws the included items alone.
+ */
+enum kdpp_status kdpp_kernel_condition(const struct kdpp_kernel *kernel,
+                                       const struct kdpp_options *options,
+                                       struct kdpp_kernel **out);
+
+/**
+ * Gives the most likely item to be added to the partial set in the option "include", given that
+ * exactly one is. `probabilities`, which may be NULL, gets that probability for each of the n
+ * items. KDPP_INFEASIBLE if none can be added. Options and cost are those of kdpp_kernel_condition.
+ */
+enum kdpp_status kdpp_kernel_next_item(const struct kdpp_kernel *kernel,
+                                       const struct kdpp_options *options,
+                                       size_t *item,
+                                       double *probabilities,
+                                       size_t capacity);
+
+/**
+ * Gives the log-probability that a draw of any size holds all these items: minus infinity, with
+ * KDPP_OK, if none does. Fails on an item out of range or repeated. Options and cost are those of
+ * kdpp_kernel_to_marginal, plus O(count³); past its limit, those of kdpp_sampler_log_probability.
+ */
+enum kdpp_status kdpp_kernel_log_inclusion(const struct kdpp_kernel *kernel,
+                                           const size_t *items,
+                                           size_t count,
+                                           const struct kdpp_options *options,
+                                           double *out);
+
+/**
+ * Writes the count × count covariances of the indicators that these items are in a draw of any
+ * size, in the order given. Fails on an item out of range. Options, limits and cost are those of
+ * kdpp_kernel_to_marginal, plus count² entries.
+ */
+enum kdpp_status kdpp_kernel_covariance(const struct kdpp_kernel *kernel,
+                                        const size_t *items,
+                                        size_t count,
+                                        const struct kdpp_options *options,
+                                        double *out,
+                                        size_t capacity);
+
+/**
+ * Gives the mean and the variance of the size of a draw; either output may be NULL. Options, limits
+ * and cost are those of kdpp_kernel_to_marginal, plus O(n²); O(1) for ascents and spanning trees.
+ */
+enum kdpp_status kdpp_kernel_size_moments(const struct kdpp_kernel *kernel,
+                                          const struct kdpp_options *options,
+                                          double *mean,
+                                          double *variance);
+
+/**
+ * Writes the probability of each size of a draw, from 0 to n: n + 1 values. Options and limits are
+ * those of kdpp_kernel_to_marginal. It costs the eigenvalues of K; O(n^1.5) for ascents.
+ */
+enum kdpp_status kdpp_kernel_size_distribution(const struct kdpp_kernel *kernel,
+                                               const struct kdpp_options *options,
+                                               double *out,
+                                               size_t capacity);
+
+/**
  * Makes an empty set of options. Free it with kdpp_options_free. O(1).
  */
 struct kdpp_options *kdpp_options_new(void);

@@ -3,8 +3,10 @@
 mod dense;
 mod determinant;
 mod elementary;
+pub(crate) mod elimination;
 mod pivoted;
 mod small_eigen;
+pub(crate) mod square;
 mod vector;
 
 pub(crate) use dense::{
@@ -15,4 +17,4 @@ pub(crate) use determinant::{
 };
 pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
 pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};
-pub(crate) use vector::{dot, vectorized};
+pub(crate) use vector::{axpy, dot, vectorized};

@@ -96,6 +96,19 @@ pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     Arch::new().dispatch(Dot(left, right))
 }
 
+/// Adds `scale` times `source` to `target`.
+#[inline]
+pub(crate) fn axpy(scale: f64, source: &[f64], target: &mut [f64]) {
+    vectorized(
+        #[inline(always)]
+        |arithmetic| {
+            for (target, &source) in target.iter_mut().zip(source) {
+                *target = arithmetic.mul_add(scale, source, *target);
+            }
+        },
+    );
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

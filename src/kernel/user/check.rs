@@ -3,7 +3,9 @@
 use rand::RngExt;
 
 use crate::error::{Error, ErrorKind, Index, Result, ensure, failure};
+use crate::kernel::classical::admissible;
 use crate::kernel::{Form, Kernel, Properties};
+use crate::linalg::square::Square;
 use crate::linalg::{self, SINGLE_ROUNDING, vectorized};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
@@ -98,7 +100,8 @@ impl MatrixParams {
             kernel.block(rows, &items, out)?;
         }
         if !self.symmetric {
-            return Ok(());
+            let matrix = Square { size: n, values: matrix };
+            return admissible::prove(&matrix, self.form, &items, work).map(drop);
         }
         let diagonal = memory::collected(matrix.iter().step_by(n + 1).copied())?;
         if let Some((row, column)) = find_asymmetry(&matrix, n, self.form, work)? {

@@ -1,5 +1,17 @@
 //! Methods for marginal and non-symmetric kernels.
 
+mod ascents;
+mod lu;
+mod symmetric;
+mod wilson;
+
 use super::method::MethodEntry;
 
-pub(super) const METHODS: &[MethodEntry] = &[];
+pub(super) const METHODS: &[MethodEntry] = &[
+    wilson::ENTRY,
+    ascents::ENTRY,
+    lu::ENTRY,
+    symmetric::SPECTRAL,
+    symmetric::DOWN_UP,
+    symmetric::SWAP,
+];

@@ -1,0 +1,162 @@
+//! One description for K and L, symmetric or not.
+//!
+//! Each item has two rows: in and out are L and I, or K and I - K. A set's weight is the
+//! determinant that takes the row "in" for its items and "out" for the others. Determinants are
+//! linear in each row, so mixing an item's rows with shares (a, b) sums over both of its cases,
+//! and conditions, qualities and scales are all choices of shares. Nothing here needs L to exist.
+
+use super::tune::shares;
+use crate::error::{Result, ensure};
+use crate::kernel::classical::{admissible, check_dense, matrix_of};
+use crate::kernel::{Form, Kernel};
+use crate::linalg::square::{Determinant, Lu, Square};
+use crate::memory;
+use crate::work::Work;
+
+/// The smallest pivot of a balanced matrix that leaves six digits in what is solved with it.
+const LEAST_SOUND: f64 = 1e-10;
+/// A smaller pivot is the rounding of a zero.
+const LEAST_NONZERO: f64 = 1e-13;
+/// A smaller negative pivot may be single-precision rounding.
+const LEAST_NEGATIVE: f64 = 1e-6;
+
+pub(super) struct Pencil {
+    pub matrix: Square,
+    pub form: Form,
+    pub symmetric: bool,
+}
+
+/// A mixture of the rows, balanced by scaling rows and columns, and factorised.
+pub(super) struct Mixture {
+    lu: Lu,
+    /// The scale of each row.
+    pub rows: Vec<f64>,
+    columns: Vec<f64>,
+    /// Of the mixture itself, but with the pivots of the balanced one.
+    pub determinant: Determinant,
+}
+
+impl Mixture {
+    pub fn is_sound(&self) -> bool {
+        self.determinant.least_pivot > LEAST_SOUND
+    }
+
+    pub fn is_singular(&self) -> bool {
+        self.determinant.least_pivot < LEAST_NONZERO * (self.rows.len() as f64).sqrt()
+    }
+
+    /// The logarithm of the determinant, which is a sum of weights of sets.
+    pub fn log_weight(&self) -> Result<f64> {
+        let Determinant { log, sign, least_pivot } = self.determinant;
+        ensure!(
+            sign > 0.0 || least_pivot < LEAST_NEGATIVE,
+            InvalidKernel,
+            "the kernel is not admissible: it gives some set a negative probability"
+        );
+        Ok(if sign < 0.0 || self.is_singular() { f64::NEG_INFINITY } else { log })
+    }
+}
+
+/// The log odds that make an item certain to be in, or out.
+pub(super) fn certain(inside: bool) -> f64 {
+    if inside { f64::INFINITY } else { f64::NEG_INFINITY }
+}
+
+impl Pencil {
+    pub fn new(kernel: &dyn Kernel, items: &[usize], work: &Work) -> Result<Self> {
+        let (form, symmetric) = (kernel.properties().form, kernel.properties().symmetric);
+        Ok(Self { matrix: matrix_of(kernel, items, work)?, form, symmetric })
+    }
+
+    pub fn whole(kernel: &dyn Kernel, work: &Work) -> Result<Self> {
+        check_dense(kernel.size())?;
+        Self::new(kernel, &memory::collected(0..kernel.size())?, work)
+    }
+
+    /// Whether the kernel of these `items` is known to be admissible; an error if it is not.
+    pub fn prove(&self, kernel: &dyn Kernel, items: &[usize], work: &Work) -> Result<bool> {
+        Ok(admissible::is_trusted(kernel)
+            || admissible::prove(&self.matrix, self.form, items, work)?)
+    }
+
+    /// Writes a times the row "in" plus b times the row "out".
+    fn write_row(&self, item: usize, (a, b): (f64, f64), out: &mut [f64]) {
+        let (row, marginal) = (self.matrix.row(item), self.form == Form::Marginal);
+        let multiple = if marginal { a - b } else { a };
+        out.iter_mut().zip(row).for_each(|(out, entry)| *out = multiple * entry);
+        out[item] = a * row[item] + b * if marginal { 1.0 - row[item] } else { 1.0 };
+    }
+
+    /// Mixes each item's rows at the given log odds.
+    pub fn mix(&self, log_odds: impl Fn(usize) -> f64, work: &Work) -> Result<Mixture> {
+        let size = self.matrix.size;
+        let mut mixed = Square::zeros(size)?;
+        let mut rows: Vec<f64> = memory::zeroed(size)?;
+        let mut columns = memory::filled(size, f64::MIN_POSITIVE)?;
+        for (item, scale) in rows.iter_mut().enumerate() {
+            let ((a, b), row) = (shares(log_odds(item)), mixed.row_mut(item));
+            self.write_row(item, (a, b), row);
+            // The terms set the scale, so that what is left of 1 - 1 stays small.
+            let terms = a * self.matrix[(item, item)].abs() + b;
+            *scale = row.iter().fold(terms.max(f64::MIN_POSITIVE), |m, x| m.max(x.abs())).recip();
+            for (entry, largest) in row.iter_mut().zip(&mut columns) {
+                *entry *= *scale;
+                *largest = largest.max(entry.abs());
+            }
+            columns[item] = columns[item].max(terms * *scale);
+        }
+        columns.iter_mut().for_each(|largest| *largest = largest.recip());
+        (0..size).for_each(|item| scale(mixed.row_mut(item), 1.0, &columns));
+        work.tick("factorising", 0, 0)?;
+        let lu = mixed.factorise(work)?;
+        let mut determinant = lu.determinant();
+        determinant.log -= rows.iter().chain(&columns).map(|scale| scale.ln()).sum::<f64>();
+        Ok(Mixture { lu, rows, columns, determinant })
+    }
+
+    /// Other combinations of the rows, over a mixture. The result is R X R⁻¹, which has the
+    /// minors of the true ratio X; R holds the mixture's scales of rows.
+    pub fn ratio(
+        &self,
+        shares: impl Fn(usize) -> (f64, f64),
+        mixture: &Mixture,
+        work: &Work,
+    ) -> Result<Square> {
+        let mut ratio = Square::zeros(self.matrix.size)?;
+        for (item, &row_scale) in mixture.rows.iter().enumerate() {
+            self.write_row(item, shares(item), ratio.row_mut(item));
+            scale(ratio.row_mut(item), row_scale, &mixture.columns);
+        }
+        mixture.lu.divide(&mut ratio.values, work)?;
+        Ok(ratio)
+    }
+
+    /// The matrix whose minor at some items is what moving them into or out of a set does to its
+    /// weight, with the set's own rows. It is `None` if the set is impossible, or all but.
+    pub fn moves(&self, inside: &[bool], work: &Work) -> Result<Option<(Square, Mixture)>> {
+        let mixture = self.mix(|item| certain(inside[item]), work)?;
+        if mixture.log_weight()? == f64::NEG_INFINITY {
+            return Ok(None);
+        }
+        let moves = self.ratio(|item| shares(certain(!inside[item])), &mixture, work)?;
+        Ok(Some((moves, mixture)))
+    }
+}
+
+fn scale(row: &mut [f64], by: f64, columns: &[f64]) {
+    row.iter_mut().zip(columns).for_each(|(entry, column)| *entry = *entry * by * column);
+}
+
+/// Turns S X S⁻¹ back into X, given the logarithms of S's diagonal. A symmetric X takes each entry
+/// from the side where the scales shrink the rounding.
+pub(super) fn unbalance(matrix: &mut Square, log_scales: &[f64], symmetric: bool) {
+    for i in 0..matrix.size {
+        for j in 0..i {
+            let ratio = (log_scales[j] - log_scales[i]).exp();
+            let (lower, upper) = (matrix[(i, j)] * ratio, matrix[(j, i)] / ratio);
+            let surer = if ratio <= 1.0 { lower } else { upper };
+            (matrix[(i, j)], matrix[(j, i)]) =
+                if symmetric { (surer, surer) } else { (lower, upper) };
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Any law of moderate size, as a dense marginal kernel.
+
+use std::f64::consts::LN_2;
+
+use super::pencil::{Pencil, certain, unbalance};
+use super::tune::{SizeMoments, shares, tune};
+use crate::error::{ErrorKind, Result, ensure, failure};
+use crate::kernel::Form;
+use crate::kernel::classical::{Ascents, check_dense};
+use crate::law::{Law, Size};
+use crate::linalg::log_add;
+use crate::linalg::square::Square;
+use crate::memory;
+use crate::work::Work;
+
+/// A law's kernel as a matrix, with the odds that its conditions put on each row.
+pub(crate) struct Loaded {
+    pub(super) pencil: Pencil,
+    /// The item of each row, ascending.
+    pub(super) items: Vec<usize>,
+    pub(super) log_odds: Vec<f64>,
+    /// Whether the kernel is known to be admissible.
+    pub proven: bool,
+}
+
+/// The items that a law leaves to chance, as a process of any size. If the law's size is fixed,
+/// this one has about the right mean, and conditioning on its size gives the law.
+pub(crate) struct Process {
+    /// Ascending.
+    pub items: Vec<usize>,
+    /// Their marginal kernel.
+    pub matrix: Square,
+    pub symmetric: bool,
+    pub(super) log_z: f64,
+    /// The total weight of the sets, with each item's shares.
+    pub(super) log_total: f64,
+}
+
+/// The logarithm of the odds that a law's conditions put on an item.
+pub(super) fn log_odds(law: &Law, item: usize) -> f64 {
+    match law.include.binary_search(&item) {
+        Ok(_) => certain(true),
+        Err(_) => 2.0 * law.quality_of(item).ln(),
+    }
+}
+
+/// The mean and variance of the size, under a marginal kernel: tr K and tr K(I - K).
+pub(crate) fn size_moments(matrix: &Square) -> SizeMoments {
+    let own = |i: usize| {
+        let shared: f64 = (0..i).map(|j| matrix[(i, j)] * matrix[(j, i)]).sum();
+        matrix[(i, i)] * (1.0 - matrix[(i, i)]) - 2.0 * shared
+    };
+    SizeMoments { mean: matrix.diagonal().sum(), variance: (0..matrix.size).map(own).sum() }
+}
+
+impl Process {
+    /// A marginal kernel as it is: every share is a half.
+    fn plain(items: Vec<usize>, matrix: Square, symmetric: bool) -> Self {
+        Self { log_z: 0.0, log_total: -LN_2 * items.len() as f64, items, matrix, symmetric }
+    }
+}
+
+impl Loaded {
+    /// The items whose rows are needed: L can forget an excluded item, but K cannot.
+    pub fn items(law: &Law) -> Result<Vec<usize>> {
+        let marginal = law.kernel.properties().form == Form::Marginal;
+        let needed = || (0..law.kernel.size()).filter(|&i| marginal || law.quality_of(i) > 0.0);
+        check_dense(if marginal || law.quality.is_none() {
+            law.kernel.size()
+        } else {
+            needed().count()
+        })?;
+        Ok(needed().collect())
+    }
+
+    pub fn new(law: &Law, work: &Work) -> Result<Self> {
+        let items = Self::items(law)?;
+        let pencil = Pencil::new(&*law.kernel, &items, work)?;
+        let proven = pencil.prove(&*law.kernel, &items, work)?;
+        let log_odds = memory::collected(items.iter().map(|&item| log_odds(law, item)))?;
+        Ok(Self { pencil, items, log_odds, proven })
+    }
+
+    fn is_plain(&self) -> bool {
+        self.pencil.form == Form::Marginal && self.log_odds.iter().all(|&odds| odds == 0.0)
+    }
+
+    /// [`process`](Self::process), without a copy if the kernel is already the answer.
+    pub fn into_process(self, law: &Law, work: &Work) -> Result<Process> {
+        if self.is_plain() && law.size == (Size::Any { expected: None }) {
+            let (items, Pencil { matrix, symmetric, .. }) = (self.items, self.pencil);
+            return Ok(Process::plain(items, matrix, symmetric));
+        }
+        self.process(law, work)
+    }
+
+    /// Applies the conditions, and scales the kernel to the law's size.
+    pub fn process(&self, law: &Law, work: &Work) -> Result<Process> {
+        let at = |log_z: f64| {
+            Ok(self.scaled(log_z, work)?.map(|process| {
+                let SizeMoments { mean, variance } = size_moments(&process.matrix);
+                (SizeMoments { mean: mean + law.include.len() as f64, variance }, process)
+            }))
+        };
+        let start = self.start(law);
+        let Some(first) = at(start)? else {
+            let mixture = self.pencil.mix(|row| self.log_odds[row] + start, work)?;
+            ensure!(
+                !mixture.is_singular() || self.log_odds.iter().all(|odds| odds.is_finite()),
+                Infeasible,
+                "no set of positive probability holds all the included items and no excluded one"
+            );
+            return Err(failure!(
+                Unsupported,
+                "the kernel is too ill-conditioned for its marginal form to be computed"
+            ));
+        };
+        tune(law.size, start, first, at).map_err(|error| match error.kind() {
+            // Every number of ascents is possible.
+            ErrorKind::Infeasible if law.kernel.downcast_ref::<Ascents>().is_some() => {
+                failure!(Unsupported, "the matrix of ascents is too ill-conditioned at that size")
+            }
+            _ => error,
+        })
+    }
+
+    /// A first guess at log z.
+    fn start(&self, law: &Law) -> f64 {
+        let wanted = match law.size {
+            Size::Fixed(k) => k as f64,
+            Size::Any { expected: Some(mean) } => mean,
+            Size::Any { expected: None } => return 0.0,
+        };
+        let free = || (0..self.items.len()).filter(|&row| self.log_odds[row].is_finite());
+        if self.pencil.form == Form::Marginal {
+            return -free().map(|row| self.log_odds[row]).sum::<f64>()
+                / free().count().max(1) as f64;
+        }
+        let largest =
+            |row| self.pencil.matrix.row(row).iter().fold(0.0, |m: f64, x| m.max(x.abs()));
+        let heaviest =
+            free().map(|row| largest(row).ln() + self.log_odds[row]).fold(f64::MIN, f64::max);
+        let share = (wanted - law.include.len() as f64).max(0.1) / self.items.len() as f64;
+        if heaviest > f64::MIN { share.ln() - heaviest } else { 0.0 }
+    }
+
+    /// The process of z · L, unless rounding swamps it.
+    fn scaled(&self, log_z: f64, work: &Work) -> Result<Option<Process>> {
+        let symmetric = self.pencil.symmetric;
+        if self.is_plain() && log_z == 0.0 {
+            let (items, matrix) = (memory::copied(&self.items)?, self.pencil.matrix.try_clone()?);
+            return Ok(Some(Process::plain(items, matrix, symmetric)));
+        }
+        let odds = |row: usize| self.log_odds[row] + log_z;
+        let mixture = self.pencil.mix(odds, work)?;
+        let log_total = mixture.log_weight()?;
+        if !mixture.is_sound() || log_total == f64::NEG_INFINITY {
+            return Ok(None);
+        }
+        let free = Vec::from_iter((0..self.items.len()).filter(|&row| odds(row).is_finite()));
+        let mut matrix = self.pencil.ratio(|row| (shares(odds(row)).0, 0.0), &mixture, work)?;
+        if free.len() < matrix.size {
+            matrix = matrix.part(&free)?;
+        }
+        // Half of each item's odds goes to its row and half to its column, which keeps symmetry.
+        let log_mean_share = |odds: f64| odds / 2.0 - log_add(0.0, odds);
+        let scales = Vec::from_iter(
+            free.iter().map(|&row| mixture.rows[row].ln() + log_mean_share(odds(row))),
+        );
+        unbalance(&mut matrix, &scales, symmetric);
+        let items = free.iter().map(|&row| self.items[row]).collect();
+        Ok(Some(Process { items, matrix, symmetric, log_z, log_total }))
+    }
+}

@@ -1,0 +1,72 @@
+//! The law of a draw's size. Its generating function is det(I - K + xK).
+
+use std::f64::consts::TAU;
+
+use num_complex::Complex64;
+
+use crate::error::{Result, ensure};
+use crate::linalg::square::Square;
+use crate::memory;
+use crate::work::Work;
+
+const STAGE: &str = "computing the law of the size";
+
+/// The eigenvalues of a marginal kernel.
+pub(super) fn eigenvalues(matrix: &Square, symmetric: bool, work: &Work) -> Result<Vec<Complex64>> {
+    work.tick(STAGE, 0, 0)?;
+    if !symmetric {
+        return matrix.eigenvalues(work);
+    }
+    let values = matrix.symmetric_eigen(work)?.values;
+    memory::collected(values.into_iter().map(|value| Complex64::from(value.clamp(0.0, 1.0))))
+}
+
+/// The generating function of the size.
+pub(super) fn generating(eigenvalues: &[Complex64], x: Complex64) -> Complex64 {
+    eigenvalues.iter().map(|value| 1.0 + (x - 1.0) * value).product()
+}
+
+/// The angles of an odd `count` of roots of unity, each with its weight in their mean: the real
+/// part at an angle stands for its mirror image too.
+pub(super) fn angles(count: usize) -> impl Iterator<Item = (f64, f64)> {
+    let weight = move |j| if j == 0 { 1.0 } else { 2.0 } / count as f64;
+    (0..=count / 2).map(move |j| (TAU * j as f64 / count as f64, weight(j)))
+}
+
+/// The probability of each size, up to the number of eigenvalues. It is right to 15 digits when
+/// they are all in [0, 1], and otherwise to about 15 decimal places.
+pub(super) fn size_law(eigenvalues: &[Complex64], work: &Work) -> Result<Vec<f64>> {
+    let most = eigenvalues.len();
+    let mut law: Vec<f64> = memory::zeroed(most + 1)?;
+    if eigenvalues.iter().all(|value| value.im == 0.0 && (0.0..=1.0).contains(&value.re)) {
+        let certain = eigenvalues.iter().filter(|value| value.re == 1.0).count();
+        let chances = eigenvalues.iter().map(|value| value.re).filter(|&chance| chance < 1.0);
+        law[certain] = 1.0;
+        for (coins, chance) in chances.enumerate() {
+            work.tick(STAGE, coins as u64, most as u64)?;
+            for size in (certain..=certain + coins).rev() {
+                law[size + 1] += chance * law[size];
+                law[size] *= 1.0 - chance;
+            }
+        }
+        return Ok(law);
+    }
+    for (done, (angle, weight)) in angles((most + 1) | 1).enumerate() {
+        work.tick(STAGE, done as u64, most as u64 / 2)?;
+        let mut term = weight * generating(eigenvalues, Complex64::cis(angle));
+        let turn = Complex64::cis(-angle);
+        for probability in &mut law {
+            *probability += term.re;
+            term *= turn;
+        }
+    }
+    for (size, probability) in law.iter_mut().enumerate() {
+        ensure!(
+            *probability > -1e-6,
+            InvalidKernel,
+            "the kernel is not admissible: it gives the size {size} a negative probability"
+        );
+        *probability = probability.max(0.0);
+    }
+    Ok(law)
+}

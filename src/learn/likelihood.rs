@@ -1,0 +1,114 @@
+//! Maximum likelihood over a factor V of L = VVᵀ, with one row an item.
+
+use faer::{Accum, MatMut, MatRef};
+use rand_distr::{Distribution, StandardNormal};
+
+use super::climb::{Objective, Summit, climb};
+use super::minors::Minors;
+use super::sets::Sets;
+use super::{FitOptions, moments};
+use crate::error::Result;
+use crate::linalg::square::{Square, multiply};
+use crate::linalg::{axpy, dot};
+use crate::memory;
+use crate::random::stream;
+use crate::work::Work;
+
+/// The fit has converged when ten iterations gain less than this, in the log-likelihood of all
+/// the data, for each parameter. Noise in the data is worth about a half.
+const GAIN_PER_PARAMETER: f64 = 1e-6;
+/// Wrong signs make local maxima, so a problem gets several starts if they cost this much in all,
+/// in multiplications an evaluation.
+const BUDGET_FOR_STARTS: f64 = 4e5;
+const MOST_STARTS: f64 = 8.0;
+
+/// The mean log-likelihood, less the penalty.
+pub(super) struct Likelihood {
+    minors: Minors,
+    penalty: f64,
+    /// I + VᵀV at the last point, which gives the normaliser.
+    dual: Square,
+    /// What multiplies V in the gradient of the normaliser and the penalty.
+    pull: Square,
+}
+
+impl Likelihood {
+    pub fn new(sets: &Sets, rank: usize, penalty: f64, work: &Work) -> Result<Self> {
+        let (dual, pull) = (Square::zeros(rank)?, Square::zeros(rank)?);
+        Ok(Self { minors: Minors::new(sets, work)?, penalty, dual, pull })
+    }
+
+    fn rows<'a>(&self, values: &'a [f64]) -> MatRef<'a, f64> {
+        MatRef::from_row_major_slice(values, values.len() / self.dual.size, self.dual.size)
+    }
+
+    fn rows_mut<'a>(&self, values: &'a mut [f64]) -> MatMut<'a, f64> {
+        let items = values.len() / self.dual.size;
+        MatMut::from_row_major_slice_mut(values, items, self.dual.size)
+    }
+}
+
+impl Objective for Likelihood {
+    fn evaluate(&mut self, point: &[f64], gradient: &mut [f64], work: &Work) -> Result<f64> {
+        let factor = self.rows(point);
+        multiply(self.dual.view_mut(), Accum::Replace, factor.transpose(), factor, 1.0, work);
+        self.dual.add_to_diagonal(1.0);
+        let Some(normaliser) = self.dual.invert_definite(&mut self.pull, work)? else {
+            return Ok(f64::NEG_INFINITY);
+        };
+        multiply(self.rows_mut(gradient), Accum::Replace, factor, self.pull.view(), -2.0, work);
+        axpy(-2.0 * self.penalty, point, gradient);
+        let minors = self.minors.evaluate(point, gradient, work)?;
+        Ok(minors - normaliser - self.penalty * dot(point, point))
+    }
+
+    fn precondition(&self, vector: &[f64], out: &mut [f64], work: &Work) {
+        multiply(
+            self.rows_mut(out),
+            Accum::Replace,
+            self.rows(vector),
+            self.dual.view(),
+            1.0,
+            work,
+        );
+    }
+}
+
+/// The best summit of one or several starts.
+pub(super) fn fit(sets: &Sets, rank: usize, options: &FitOptions, work: &Work) -> Result<Summit> {
+    let items = sets.seen.len();
+    let parameters = memory::area(items, rank)? as f64;
+    let tolerance = GAIN_PER_PARAMETER * parameters / sets.observations;
+    let inversions: f64 = sets.iter().map(|(set, _)| 20.0 + (set.len() as f64).powi(3)).sum();
+    let starts =
+        (BUDGET_FOR_STARTS / (inversions + parameters * rank as f64)).clamp(1.0, MOST_STARTS);
+
+    let mut likelihood = Likelihood::new(sets, rank, options.penalty, work)?;
+    let mut ascend = |start| climb(&mut likelihood, start, tolerance, options.iterations, work);
+    let mut best = ascend(random_start(sets, rank, options.seed, 0)?)?;
+    for number in 1..starts as u64 {
+        let start = match number {
+            1 if items <= 4 * rank => moments::factor(sets, rank, work)?,
+            _ => random_start(sets, rank, options.seed, number)?,
+        };
+        let summit = ascend(start)?;
+        if summit.value > best.value {
+            best = summit;
+        }
+    }
+    Ok(best)
+}
+
+/// Random directions, as long as independent items would have them. The diagonal kernel itself is
+/// a saddle, where the gradient of every other entry vanishes.
+fn random_start(sets: &Sets, rank: usize, seed: u64, number: u64) -> Result<Vec<f64>> {
+    let mut stream = stream(seed, number);
+    let mut factor: Vec<f64> = memory::zeroed(sets.seen.len() * rank)?;
+    for (row, &frequency) in factor.chunks_exact_mut(rank).zip(&sets.frequency) {
+        row.fill_with(|| StandardNormal.sample(&mut stream));
+        let odds = frequency / (1.0 - frequency).max(1.0 / (sets.observations + 1.0));
+        let scale = (odds / dot(row, row)).sqrt();
+        row.iter_mut().for_each(|value| *value *= scale);
+    }
+    Ok(factor)
+}

@@ -1,0 +1,141 @@
+//! `spectral`, `down-up` and `swap` on a symmetric K, by handing them the same law on an L.
+
+use std::sync::Arc;
+
+use crate::error::{Result, ensure};
+use crate::infer::general::Spectrum;
+use crate::infer::marginal::modes::{
+    Modes, NEARLY_CERTAIN, Reduced, is_symmetric_marginal, reduce,
+};
+use crate::kernel::Form;
+use crate::kernel::classical::check_dense;
+use crate::law::{Law, Size};
+use crate::linalg::log_elementary;
+use crate::memory;
+use crate::random::Stream;
+use crate::sampler::choose::choose;
+use crate::sampler::general::spectral;
+use crate::sampler::method::{Method, MethodEntry, Plan, Planner, Request};
+use crate::work::Work;
+
+pub(super) const SPECTRAL: MethodEntry = MethodEntry {
+    name: "spectral",
+    applies: is_symmetric_marginal,
+    chain: false,
+    any_size: true,
+    power: false,
+    plan: plan_spectral,
+};
+pub(super) const DOWN_UP: MethodEntry =
+    chain("down-up", |request, to_beat, work| plan_chain("down-up", request, to_beat, work));
+pub(super) const SWAP: MethodEntry =
+    chain("swap", |request, to_beat, work| plan_chain("swap", request, to_beat, work));
+
+const fn chain(name: &'static str, plan: Planner) -> MethodEntry {
+    MethodEntry {
+        name,
+        applies: is_symmetric_marginal,
+        chain: true,
+        any_size: false,
+        power: true,
+        plan,
+    }
+}
+
+fn plan_spectral<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
+    let (law, kernel) = (&request.law, &request.law.kernel);
+    let (n, r, cost) = (kernel.size() as f64, kernel.rank_bound() as f64, kernel.cost());
+    let mut seconds = 2e-5 + n * r * (3e-8 + r * 1e-10) + r * r * (8e-8 + r * 2e-10);
+    if kernel.features().is_none() {
+        check_dense(kernel.size())?;
+        seconds += n * (cost.row + n * cost.entry);
+    }
+    seconds += request.draws * spectral::draw_seconds(law, kernel.rank_bound());
+    let build = move |work: &Work| match reduce(law, work)? {
+        Reduced::Likelihood(law) => run("spectral", Request { law, ..request.clone() }, work),
+        Reduced::Mixed(modes) => {
+            let modes = modes.conditioned(law, work)?;
+            let size = if let Size::Any { .. } = law.size {
+                Size::Any { expected: None }
+            } else {
+                law.size
+            };
+            let law = Law { size, quality: None, include: Vec::new(), ..law.clone() };
+            let log_odds = Vec::from_iter(modes.odds(f64::INFINITY).into_iter().map(f64::ln));
+            let vectors = Arc::new(modes.rows(&memory::filled(log_odds.len(), 1.0)?)?);
+            let items = memory::collected(0..modes.items)?;
+            let spectrum = Spectrum::from_eigenpairs(&law, &log_odds, vectors, items)?;
+            spectral::method(&Request { law, ..request.clone() }, spectrum, work)
+        }
+    };
+    Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+}
+
+fn run(name: &str, request: Request, work: &Work) -> Result<Box<dyn Method>> {
+    Ok(choose(&request, Some(name), false, work)?.1)
+}
+
+/// A chain's bound is known only once L is, which costs as much as an exact method. So it makes
+/// an offer only where there is no other.
+fn plan_chain<'a>(name: &str, request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    ensure!(to_beat == f64::INFINITY, Unsupported, "method \"{name}\" would be slower");
+    let method = match reduce(&request.law, work)? {
+        Reduced::Likelihood(law) => run(name, Request { law, ..request.clone() }, work)?,
+        Reduced::Mixed(modes) => approximate(name, request, modes, work)?,
+    };
+    let (seconds, error_bound) = (if name == "swap" { 2.0 } else { 1.0 }, method.error_bound());
+    Ok(Plan { seconds, error_bound, build: Box::new(|_| Ok(method)) })
+}
+
+/// Runs a chain on an L that has a large eigenvalue for each infinite one. The laws agree as long
+/// as a draw uses all of those, and the chance that it does not joins the error bound.
+fn approximate(
+    name: &str,
+    request: &Request,
+    modes: Modes,
+    work: &Work,
+) -> Result<Box<dyn Method>> {
+    let law = &request.law;
+    ensure!(
+        law.power == 1.0,
+        Unsupported,
+        "\"power\" needs an L or a projection, but only some eigenvalues of this K equal 1"
+    );
+    let (modes, largest) = (modes.conditioned(law, work)?, NEARLY_CERTAIN.recip());
+    let mut odds = modes.odds(f64::INFINITY);
+    let k = if let Size::Fixed(k) = law.size { k } else { odds.len() };
+    let certain = odds.partition_point(|&odds| odds > largest).min(k);
+    let logs = Vec::from_iter(odds[certain..].iter().map(|odds| odds.min(f64::MAX).ln()));
+    let sums = log_elementary(&logs, k - certain + 1)?;
+    // The sums are log-concave, so leaving out each further vector costs at least as much again.
+    let pressure = certain as f64 * (sums[k - certain + 1] - sums[k - certain]).exp();
+    let large = (4.0 * pressure / request.tolerance.max(1e-12)).clamp(1.0, largest);
+    odds[..certain].fill(large);
+    odds.iter_mut().for_each(|odds| *odds = odds.min(largest));
+    let leak = (pressure / large).exp_m1().min(1.0);
+
+    let kernel = Arc::new(modes.kernel("likelihood", Form::Likelihood, &odds)?);
+    let law = Law { kernel, quality: None, ..law.clone() };
+    let chain =
+        run(name, Request { law, tolerance: request.tolerance / 2.0, ..request.clone() }, work)?;
+    Ok(Box::new(Leaking { chain, leak }))
+}
+
+struct Leaking {
+    chain: Box<dyn Method>,
+    leak: f64,
+}
+
+impl Method for Leaking {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        self.chain.draw(stream, work, out)
+    }
+
+    fn fork(&self) -> Result<Box<dyn Method>> {
+        Ok(Box::new(Self { chain: self.chain.fork()?, leak: self.leak }))
+    }
+
+    fn error_bound(&self) -> f64 {
+        (self.chain.error_bound() + self.leak).min(1.0)
+    }
+}

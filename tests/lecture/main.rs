@@ -1,0 +1,15 @@
+//! Marginal and non-symmetric kernels, the classical processes, and learning.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod admissible;
+mod ascents;
+mod distance;
+mod fixtures;
+mod learning;
+mod lu;
+mod model;
+mod polynomials;
+mod spanning_trees;
+mod symmetric;
