@@ -96,6 +96,16 @@ fn long_and_wide_designs_improve_clearly() {
     }
 }
 
+#[test]
+fn maxpro_keeps_its_way_in_hundreds_of_dimensions() {
+    let kernel = plain(600);
+    let found = [0.2, 1.0].map(|effort| {
+        let design = best(&kernel, 100, 1, on("maxpro").with("effort", effort)).unwrap();
+        score(&kernel, &design.points, "maxpro")
+    });
+    assert!(found[1] < found[0] && found[0] < 20.0, "{found:?}");
+}
+
 /// A lattice would pass the test above alone; beside an existing point the blocks must do the work.
 #[test]
 fn blocks_improve_a_random_start() {

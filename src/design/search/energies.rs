@@ -135,6 +135,9 @@ impl MaxPro {
 }
 
 impl PairEnergy for MaxPro {
+    /// In many dimensions most terms are too small for single precision and are kept at a floor.
+    /// Left for long, they would wander up into the energy, or down to a 0 that hides their rise.
+    const LIFETIME: usize = 24;
     const NEUTRAL: f32 = 0.0;
 
     #[inline(always)]

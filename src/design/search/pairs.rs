@@ -18,6 +18,9 @@ pub(super) trait PairEnergy: Clone + Send + Sync {
     /// Whether blocks can move at once. They cannot if each would mend the same distant fault.
     const IS_LOCAL: bool = true;
 
+    /// The swaps for each point after which the states are worked out afresh.
+    const LIFETIME: usize = 2000;
+
     /// The coordinate that the other methods take.
     fn coordinate(&self, column: usize, level: f64) -> f64;
 
@@ -159,7 +162,7 @@ impl<E: PairEnergy> Model for Pairs<E> {
     #[inline(always)]
     fn review(&mut self, progress: f64, blame: &mut [f32], work: &Work) -> Result<f64> {
         const MOST_REFILLS: usize = 100;
-        if self.commits > 50 * self.size * self.exact.columns {
+        if self.commits > E::LIFETIME * self.size {
             self.fill_states(work)?;
         }
         for _ in 0..MOST_REFILLS {
