@@ -503,6 +503,32 @@ size_t kdpp_graph_edge_to(const struct kdpp_graph *graph, size_t edge);
 double kdpp_graph_edge_weight(const struct kdpp_graph *graph, size_t edge);
 
 /**
+ * Makes the kernel whose items are a graph's vertices, and whose matrix is
+ * exp(-time × Laplacian). That matrix is never formed. Takes the options "laplacian", "component"
+ * and "threads". The kernel keeps a share of the graph; free it with kdpp_kernel_free.
+ * KDPP_INVALID_ARGUMENT if time is negative or not finite. O(vertices + edges): eigenvectors are
+ * found when a later call needs them.
+ */
+enum kdpp_status kdpp_kernel_diffusion(const struct kdpp_graph *graph,
+                                       double time,
+                                       const struct kdpp_options *options,
+                                       struct kdpp_kernel **out);
+
+/**
+ * Makes the kernel whose items are a graph's vertices, and whose matrix is the projection on the
+ * rank lowest eigenvectors of its Laplacian. The rank is raised to the end of a repeated
+ * eigenvalue; kdpp_kernel_info gives "rank", "eigenvalues" and "features" (the eigenvectors).
+ * Takes the options "laplacian", "component" and "threads". The kernel keeps a share of the graph;
+ * free it with kdpp_kernel_free. KDPP_INVALID_ARGUMENT if rank is above the number of vertices or
+ * below the number of components; KDPP_TOO_LARGE past 5e8 vertices × rank, or past 2,000
+ * eigenvectors of a component of more than 10,000 vertices. About O(vertices × rank²).
+ */
+enum kdpp_status kdpp_kernel_low_frequency(const struct kdpp_graph *graph,
+                                           size_t rank,
+                                           const struct kdpp_options *options,
+                                           struct kdpp_kernel **out);
+
+/**
  * Makes the kernel whose items are a graph's vertices, and whose matrix is the Moore-Penrose
  * inverse of its Laplacian. That matrix is never formed. Takes the options "laplacian" and
  * "component". The kernel keeps a share of the graph; free it with kdpp_kernel_free.

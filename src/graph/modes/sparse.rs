@@ -1,0 +1,97 @@
+//! A Laplacian as a sparse matrix, scaled so that its eigenvalues lie between 0 and 1.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::graph::Laplacian;
+use crate::linalg::vectorized;
+use crate::memory;
+
+/// A number that no eigenvalue on some whole components exceeds (Anderson and Morley 1985).
+pub(crate) fn spectral_bound(laplacian: &Laplacian, nodes: Range<usize>) -> Result<f64> {
+    let (network, first) = (&laplacian.network, nodes.start);
+    let diagonal =
+        memory::collected(nodes.clone().map(|node| network.degree(node) / laplacian.mass[node]))?;
+    let around = |node: usize| {
+        let others = network.neighbours(node).map(|(next, _)| diagonal[next - first]);
+        diagonal[node - first] + others.fold(0.0, f64::max)
+    };
+    Ok(nodes.map(around).fold(f64::MIN_POSITIVE, f64::max))
+}
+
+/// A symmetric matrix by rows.
+#[derive(Default)]
+pub(super) struct Sparse {
+    pub diagonal: Vec<f64>,
+    /// Where each row's other entries start, and where the last row's end.
+    pub starts: Vec<u32>,
+    pub columns: Vec<u32>,
+    pub entries: Vec<f64>,
+}
+
+impl Sparse {
+    /// The Laplacian on some whole components, over `bound`.
+    pub fn new(laplacian: &Laplacian, nodes: Range<usize>, bound: f64) -> Result<Self> {
+        let (network, first) = (&laplacian.network, nodes.start);
+        let scales = laplacian.mass[nodes.clone()].iter().map(|mass| (mass * bound).sqrt().recip());
+        let scales = memory::collected(scales)?;
+        let starts = &network.starts[first..=nodes.end];
+        let arcs = (starts[nodes.len()] - starts[0]) as usize;
+        let mut matrix = Self {
+            diagonal: memory::with_capacity(nodes.len())?,
+            starts: memory::collected(starts.iter().map(|start| start - starts[0]))?,
+            columns: memory::with_capacity(arcs)?,
+            entries: memory::with_capacity(arcs)?,
+        };
+        for (node, scale) in nodes.zip(&scales) {
+            matrix.diagonal.push(network.degree(node) / laplacian.mass[node] / bound);
+            for (next, weight) in network.neighbours(node) {
+                matrix.columns.push((next - first) as u32);
+                matrix.entries.push(-weight * (scale * scales[next - first]));
+            }
+        }
+        Ok(matrix)
+    }
+
+    pub fn size(&self) -> usize {
+        self.diagonal.len()
+    }
+
+    /// The columns and entries of a row, off the diagonal.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, f64)> {
+        let places = self.starts[row] as usize..self.starts[row + 1] as usize;
+        let columns = self.columns[places.clone()].iter().map(|&column| column as usize);
+        columns.zip(self.entries[places].iter().copied())
+    }
+
+    /// One step of Chebyshev's recurrence: sets `older`, which holds the rows from `first` on, to
+    /// (`offset` + `slope` × this matrix) `newer` - `older`.
+    pub fn recur<const W: usize>(
+        &self,
+        [offset, slope]: [f64; 2],
+        newer: &[[f64; W]],
+        first: usize,
+        older: &mut [[f64; W]],
+    ) {
+        vectorized(
+            #[inline(always)]
+            |arithmetic| {
+                for (row, out) in (first..).zip(older) {
+                    let mut sum = [0.0; W];
+                    for (column, entry) in self.row(row) {
+                        let there = newer[column];
+                        for lane in 0..W {
+                            sum[lane] = arithmetic.mul_add(entry, there[lane], sum[lane]);
+                        }
+                    }
+                    let (own, here, old) = (offset + slope * self.diagonal[row], newer[row], *out);
+                    for lane in 0..W {
+                        sum[lane] = slope * sum[lane] + (own * here[lane] - old[lane]);
+                    }
+                    *out = sum;
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,273 @@
+//! The heat kernel exp(-time × Laplacian), which is never formed.
+//!
+//! Its entries are right to rounding at any time: from a series if the time is short, and from
+//! the lowest modes if it is long.
+
+use std::sync::Arc;
+
+use once_cell::sync::OnceCell;
+
+use super::ladder::{Ladder, SMALL, Verdict};
+use super::minor;
+use super::recent::Recent;
+use crate::error::{Result, ensure};
+use crate::graph::modes::{Heat, Modes, spectral_bound};
+use crate::graph::{Graph, Laplacian, LaplacianOptions, once};
+use crate::kernel::user::{Features, Table};
+use crate::kernel::{Builtin, Cost, Kernel};
+use crate::options::{OptionInfo, OptionType, THREADS, join};
+use crate::work::{Control, THREAD_NAME, Work};
+use crate::{linalg, memory};
+
+/// A series of up to this many terms is used without a look at the modes.
+const FEW_TERMS: f64 = 200.0;
+/// Entries leave out modes whose weight is below this share of a typical diagonal entry.
+const NEGLIGIBLE: f64 = 1e-13;
+/// A determinant of entries keeps its digits if each pivot is above this share of its diagonal.
+const LEAST_PIVOT: f64 = 1e-6;
+
+pub(super) const BUILTIN: Builtin = Builtin {
+    name: "diffusion",
+    help: "The heat kernel of a graph, exp(-time × Laplacian). Vertices repel each other over the \
+           distance that a random walk covers in that time.",
+    options: Diffusion::OPTIONS,
+    create: |options| {
+        let (graph, time) = (options.handle("graph")?, options.real("time")?.unwrap_or(f64::NAN));
+        Ok(Arc::new(Diffusion::new(graph, time, &LaplacianOptions::from_options(options)?)?))
+    },
+};
+
+/// The kernel whose items are a graph's vertices, and whose matrix is exp(-time × Laplacian).
+pub struct Diffusion {
+    pub(crate) laplacian: Laplacian,
+    time: f64,
+    /// No eigenvalue of the Laplacian is larger.
+    bound: f64,
+    control: Control,
+    ladder: Ladder,
+    source: OnceCell<Source>,
+}
+
+/// Where entries come from.
+enum Source {
+    Modes(Features),
+    Series { heat: Heat, recent: Recent, diagonal: OnceCell<Vec<f64>> },
+}
+
+impl Diffusion {
+    /// The options of the constructor, by name.
+    pub const OPTIONS: &[OptionInfo] = join!(
+        LaplacianOptions::OPTIONS,
+        &[OptionInfo::required("time", OptionType::Real, "how long the heat spreads"), THREADS]
+    );
+
+    /// Makes the kernel, in time linear in the graph's size. Eigenvectors are found when a call
+    /// needs them, and the latest are kept.
+    pub fn new(graph: Arc<Graph>, time: f64, options: &LaplacianOptions) -> Result<Self> {
+        ensure!(
+            time >= 0.0 && time.is_finite(),
+            InvalidArgument,
+            "\"time\" must be finite and not negative, not {time}"
+        );
+        let laplacian = Laplacian::new(graph, options)?;
+        let bound = spectral_bound(&laplacian, 0..laplacian.size())?;
+        ensure!(
+            time * bound < 1e300,
+            InvalidArgument,
+            "\"time\" is {time:e}, and its product with the weights is beyond double precision"
+        );
+        let (control, ladder) = (options.control.clone(), Ladder::default());
+        Ok(Self { laplacian, time, bound, control, ladder, source: OnceCell::new() })
+    }
+
+    /// The time.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// No eigenvalue of the kernel is below e to minus this.
+    pub(crate) fn exponent(&self) -> f64 {
+        self.time * self.bound
+    }
+
+    /// Shows `judge` more and more modes, from the `least` to the `most`, until it has enough.
+    pub(crate) fn climb<T>(
+        &self,
+        [least, most]: [usize; 2],
+        work: &Work,
+        judge: impl FnMut(&Arc<Modes>) -> Result<Verdict<T>>,
+    ) -> Result<Option<T>> {
+        self.ladder.climb(&self.laplacian, [least, most], work, judge)
+    }
+
+    /// The kernel on some modes alone, with the logarithm of each one's weight passed through
+    /// `adjust`.
+    pub(crate) fn features_of(
+        &self,
+        modes: &Modes,
+        adjust: impl Fn(f64) -> f64,
+    ) -> Result<Features> {
+        let root = |value: &f64| (0.5 * adjust(-self.time * value)).exp();
+        let roots = memory::collected(modes.values.iter().map(root))?;
+        let mut rows = memory::copied(&modes.vectors)?;
+        for row in rows.chunks_exact_mut(roots.len().max(1)) {
+            row.iter_mut().zip(&roots).for_each(|(entry, root)| *entry *= root);
+        }
+        Features::new(Table::new(rows, self.size(), roots.len())?)
+    }
+
+    /// Progress goes only to the user's own threads.
+    fn start(&self) -> Work {
+        match std::thread::current().name() {
+            Some(THREAD_NAME) => Control::default().start(),
+            _ => self.control.start(),
+        }
+    }
+
+    /// The most modes that are found sooner than `rows` rows of the series.
+    fn modes_worth(&self, rows: f64) -> usize {
+        let seconds = 0.05 + rows * self.cost().row;
+        let counts = (4..15).map(|power| self.laplacian.network.components().len() + (1 << power));
+        counts
+            .take_while(|&count| Modes::seconds(&self.laplacian, count) < seconds)
+            .last()
+            .unwrap_or(0)
+    }
+
+    fn source_of_entries(&self, work: &Work) -> Result<&Source> {
+        once(&self.source, || {
+            let size = self.size();
+            let most = match size {
+                ..=SMALL => size,
+                _ if Heat::terms(self.exponent()) <= FEW_TERMS => 0,
+                _ => self.modes_worth(100.0),
+            };
+            let needed = (size as f64 / NEGLIGIBLE).ln() / self.time;
+            let features = self.climb([1, most], work, |modes| match modes.next >= needed {
+                true => self.features_of(modes, |weight| weight).map(Verdict::Enough),
+                false => Ok(Verdict::Needs(needed)),
+            })?;
+            if let Some(features) = features {
+                return Ok(Source::Modes(features));
+            }
+            let heat = Heat::new(&self.laplacian, self.bound, self.time)?;
+            Ok(Source::Series { heat, recent: Recent::default(), diagonal: OnceCell::new() })
+        })
+    }
+
+    /// A minor from up to `most` modes, if those left out cannot change its ninth digit.
+    fn log_minor_by_modes(&self, items: &[usize], most: usize, work: &Work) -> Result<Option<f64>> {
+        self.climb([items.len(), most], work, |modes| {
+            let minor = minor::of_modes(modes, self.time, items)?;
+            let needed = ((1e9 * items.len() as f64).ln() - minor.log_least) / self.time;
+            Ok(if modes.next >= needed {
+                Verdict::Enough(minor.log_det)
+            } else {
+                Verdict::Needs(needed)
+            })
+        })
+    }
+
+    fn nodes(&self, items: &[usize]) -> Result<Vec<usize>> {
+        memory::collected(items.iter().map(|&item| self.laplacian.network.node(item)))
+    }
+}
+
+impl Kernel for Diffusion {
+    super::items_are_vertices!();
+
+    fn name(&self) -> &str {
+        BUILTIN.name
+    }
+
+    fn entries(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
+        let work = self.start();
+        match self.source_of_entries(&work)? {
+            Source::Modes(features) => features.entries(rows, columns, out),
+            Source::Series { heat, recent, .. } => {
+                let columns = self.nodes(columns)?;
+                recent
+                    .visit(heat, &self.nodes(rows)?, &work, |at, row| out[at] = row.at(columns[at]))
+            }
+        }
+    }
+
+    fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
+        let work = self.start();
+        match self.source_of_entries(&work)? {
+            Source::Modes(features) => features.block(rows, columns, out),
+            Source::Series { heat, recent, .. } => {
+                let columns = self.nodes(columns)?;
+                recent.visit(heat, &self.nodes(rows)?, &work, |place, row| {
+                    let out = &mut out[place * columns.len()..];
+                    out.iter_mut().zip(&columns).for_each(|(out, &node)| *out = row.at(node));
+                })
+            }
+        }
+    }
+
+    fn diagonal(&self, first: usize, out: &mut [f64]) -> Result<()> {
+        let work = self.start();
+        match self.source_of_entries(&work)? {
+            Source::Modes(features) => features.diagonal(first, out),
+            Source::Series { heat, diagonal, .. } => {
+                let diagonal = once(diagonal, || heat.diagonal(&work))?;
+                for (item, out) in (first..).zip(out) {
+                    *out = diagonal[self.laplacian.network.node(item)];
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn cost(&self) -> Cost {
+        let network = &self.laplacian.network;
+        let pass = 1e-9 * (network.nodes() + network.heads.len()) as f64;
+        let row = if self.size() <= SMALL { 0.0 } else { pass * Heat::terms(self.exponent()) };
+        Cost { entry: 5e-9, row }
+    }
+
+    fn rank_advice(&self) -> Option<&str> {
+        Some("a shorter \"time\" raises it")
+    }
+
+    fn log_minor(&self, items: &[usize]) -> Result<f64> {
+        let (work, count) = (self.start(), items.len());
+        if count == 0 {
+            return Ok(0.0);
+        }
+        let is_short = Heat::terms(self.exponent()) <= FEW_TERMS;
+        let most = match self.size() {
+            size @ ..=SMALL => size,
+            _ if is_short => 0,
+            _ => self.modes_worth(count as f64 / 2.0),
+        };
+        if let Some(log_minor) = self.log_minor_by_modes(items, most, &work)? {
+            return Ok(log_minor);
+        }
+        let mut matrix = memory::zeroed(memory::area(count, count)?)?;
+        self.block(items, items, &mut matrix)?;
+        let mut factor = memory::copied(&matrix)?;
+        let square = faer::MatMut::from_column_major_slice_mut(&mut factor, count, count);
+        let is_clear = linalg::cholesky(square, 0.0, faer::Par::Seq)?.is_none()
+            && (0..count * count)
+                .step_by(count + 1)
+                .all(|at| factor[at].powi(2) > LEAST_PIVOT * matrix[at]);
+        if !is_clear && let Some(log_minor) = self.log_minor_by_modes(items, usize::MAX, &work)? {
+            return Ok(log_minor);
+        }
+        linalg::log_det(&mut matrix, items, true)
+    }
+
+    fn fact_names(&self) -> &[&str] {
+        &["rank", "components", "time"]
+    }
+
+    fn fact(&self, name: &str) -> Result<Vec<f64>> {
+        Ok(vec![match name {
+            "rank" => self.size() as f64,
+            "components" => self.laplacian.network.components().len() as f64,
+            _ => self.time,
+        }])
+    }
+}

@@ -1,0 +1,87 @@
+//! Finding out how many modes a purpose needs, by asking for more until they will do.
+//!
+//! The modes of a rung depend on its count alone, so no result depends on what was asked before.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::error::Result;
+use crate::graph::Laplacian;
+use crate::graph::modes::{Modes, Ties};
+use crate::work::Work;
+
+/// How many rungs are remembered.
+const KEPT: usize = 3;
+/// A graph of up to this many vertices has one rung: all of its modes.
+pub(super) const SMALL: usize = 256;
+
+/// What a purpose makes of some modes.
+pub(crate) enum Verdict<T> {
+    /// They will do, with this result.
+    Enough(T),
+    /// It needs every mode below about this eigenvalue.
+    Needs(f64),
+}
+
+#[derive(Default)]
+pub(super) struct Ladder {
+    recent: Mutex<Vec<Arc<Modes>>>,
+}
+
+impl Ladder {
+    /// The `count` lowest modes.
+    pub fn rung(&self, laplacian: &Laplacian, count: usize, work: &Work) -> Result<Arc<Modes>> {
+        let lock = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(modes) = lock().iter().find(|modes| modes.count() == count) {
+            return Ok(modes.clone());
+        }
+        let modes = Arc::new(Modes::lowest(laplacian, count, Ties::Cut, work)?);
+        let mut recent = lock();
+        recent.insert(0, modes.clone());
+        recent.truncate(KEPT);
+        Ok(modes)
+    }
+
+    /// Shows `judge` at least `least` modes, and then more, but never more than `most`. `None` if
+    /// those would not do.
+    pub fn climb<T>(
+        &self,
+        laplacian: &Laplacian,
+        [least, most]: [usize; 2],
+        work: &Work,
+        mut judge: impl FnMut(&Arc<Modes>) -> Result<Verdict<T>>,
+    ) -> Result<Option<T>> {
+        let (size, nulls) = (laplacian.size(), laplacian.network.components().len());
+        let most = most.min(Modes::limit(laplacian));
+        // Rungs are a quarter of an octave apart, so that similar purposes share one.
+        let rung_for = |moving: f64| {
+            let moving = ((4.0 * moving.max(16.0).log2()).ceil() / 4.0).exp2() as usize;
+            let is_most = size <= SMALL || moving > (size - nulls) / 5;
+            if is_most && most == size { size } else { moving.saturating_add(nulls).min(most) }
+        };
+        if most < least.max(nulls) {
+            return Ok(None);
+        }
+        let mut count = rung_for(least.saturating_sub(nulls) as f64 + 1.0);
+        loop {
+            let modes = self.rung(laplacian, count, work)?;
+            let moving = match judge(&modes)? {
+                Verdict::Enough(result) => return Ok(Some(result)),
+                Verdict::Needs(value) => count_below(&modes, nulls, value),
+            };
+            if count == most || (most < size && moving > 1.5 * (most - nulls) as f64) {
+                return Ok(None);
+            }
+            count = rung_for(1.05 * moving).max(count + 1);
+        }
+    }
+}
+
+/// A guess at how many positive eigenvalues lie below `value`, which is above those of `modes`.
+/// Their number grows about as a power (Weyl's law). A guess too low costs little, so it is wary.
+fn count_below(modes: &Modes, nulls: usize, value: f64) -> f64 {
+    let known = (modes.count() - nulls) as f64;
+    let middle = modes.values.get(nulls + (modes.count() - nulls) / 2).copied().unwrap_or(0.0);
+    let power = (modes.next / middle).log2().recip().clamp(0.5, 1.25);
+    let growth = (value / modes.next).powf(power);
+    known * if growth.is_finite() { growth.max(1.1) } else { 2.0 }
+}

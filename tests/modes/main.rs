@@ -1,0 +1,10 @@
+//! The diffusion and low_frequency kernels, and the eigensolver under them.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod eigenpairs;
+mod entries;
+mod laws;
+mod make;
+mod truncation;
