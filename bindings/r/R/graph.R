@@ -1,0 +1,121 @@
+# Graphs.
+
+kdpp_graph <- function(data = NULL, ..., text = NULL) {
+  options <- named_options(list(...))
+  if (is_readable(data) || !is.null(text)) return(read_graph(data, text, options))
+  if (inherits(data, "kdpp_graph")) {
+    refuse_options(options, "to a graph that is already made")
+    return(data)
+  }
+  column <- options[["weight_column"]]
+  options$weight_column <- NULL
+  edges <- edges_of(data, column)
+  weights <- if (!is.null(edges$weight)) as_reals(edges$weight, "the weights")
+  .Call(
+    C_graph_from_edges, edges$size, as.integer(edges$from), as.integer(edges$to), weights,
+    edges$labels, call_options("graph_from_labelled_edges", options),
+    new_state(layout = edges$layout)
+  )
+}
+
+read_graph <- function(file, text, options) {
+  if (is.numeric(options[["weight_column"]])) {
+    options$weight_column <- as.character(options$weight_column)
+  }
+  options <- call_options("graph_read", options)
+  read_input(
+    file, text,
+    function(path) .Call(C_graph_read, path, options, new_state()),
+    function(bytes) .Call(C_graph_parse, bytes, options, new_state())
+  )
+}
+
+edges_of <- function(data, column) {
+  if (inherits(data, "igraph")) return(igraph_edges(data, column))
+  if (is.data.frame(data)) return(table_edges(data, column))
+  if (!is.matrix(data) && !is_s4_matrix(data)) {
+    abort("a graph must be a path, an igraph, a data frame or a matrix, not ", described(data))
+  }
+  if (is.character(data) || nrow(data) != ncol(data) && ncol(data) %in% 2:3) {
+    return(table_edges(as.data.frame(as.matrix(data)), column))
+  }
+  adjacency_edges(data, column)
+}
+
+# The weights among some named columns: the one that `column` asks for, or the one called weight.
+chosen_weights <- function(columns, column) {
+  if (identical(column, "none")) return(NULL)
+  place <- if (is.null(column)) column_named(columns, "weight") else column
+  if (is.null(place)) return(NULL)
+  if (!is_whole(place, 1, length(columns)) && !(is_string(place) && place %in% names(columns))) {
+    abort("`weight_column` is ", described(column), ", but there is only ", listed(names(columns)))
+  }
+  columns[[place]]
+}
+
+igraph_edges <- function(graph, column) {
+  need_package("igraph", "an igraph")
+  ends <- igraph::as_edgelist(graph, names = FALSE)
+  labels <- igraph::vertex_attr(graph, "name")
+  list(
+    size = igraph::vcount(graph), from = ends[, 1], to = ends[, 2],
+    weight = chosen_weights(igraph::edge_attr(graph), column),
+    labels = if (!is.null(labels)) id_text(labels), layout = igraph::graph_attr(graph, "layout")
+  )
+}
+
+# Vertices are numbered as in a file: whole ids in ascending order, others by first appearance.
+table_edges <- function(table, column) {
+  if (ncol(table) < 2) abort("a graph's data frame needs two columns of vertices")
+  ends <- c(column_named(table, c("from", "source")), column_named(table, c("to", "target")))
+  if (length(ends) < 2) ends <- 1:2
+  from <- table[[ends[1]]]
+  to <- table[[ends[2]]]
+  numbered <- is.numeric(from) && is.numeric(to)
+  ids <- if (numbered) rbind(from, to) else rbind(id_text(from), id_text(to))
+  if (anyNA(ids)) abort("row ", (which(is.na(ids))[1] + 1) %/% 2, " of the graph lacks a vertex")
+  vertices <- unique(as.vector(ids))
+  if (numbered && all(vertices >= 0 & vertices == trunc(vertices))) vertices <- sort(vertices)
+  # R's names for a table that has no header.
+  if (is.null(column) && identical(names(table)[1:3], c("V1", "V2", "V3"))) column <- 3
+  list(
+    size = length(vertices), from = match(ids[1, ], vertices), to = match(ids[2, ], vertices),
+    weight = chosen_weights(table, column), labels = id_text(vertices)
+  )
+}
+
+adjacency_edges <- function(x, column) {
+  if (nrow(x) != ncol(x)) {
+    abort("an adjacency matrix must be square, not ", nrow(x), " by ", ncol(x))
+  }
+  entries <- if (is.matrix(x)) {
+    cells <- which(is.na(x) | x != 0, arr.ind = TRUE, useNames = FALSE)
+    list(i = cells[, 1], j = cells[, 2], x = as.vector(x[cells]))
+  } else {
+    Matrix::mat2triplet(x, uniqT = inherits(x, "TsparseMatrix"))
+  }
+  list(
+    size = nrow(x), from = entries$j, to = entries$i,
+    weight = chosen_weights(list(weight = entries[["x"]]), column),
+    labels = rownames(x) %||% colnames(x)
+  )
+}
+
+graph_vertices <- function(graph, labels = NULL) {
+  graph <- kdpp_graph(graph)
+  table <- .Call(C_graph_vertices, graph)
+  found <- found_or_all(labels, length(table$label), C_graph_find, graph)
+  table <- lapply(table, `[`, found)
+  table_of(c(list(vertex = found), table["component"]), table["label"])
+}
+
+graph_edges <- function(graph) list2DF(.Call(C_graph_edges, kdpp_graph(graph)))
+
+commute_time <- function(graph, from, to) {
+  graph <- kdpp_graph(graph)
+  vertices <- function(x, what) {
+    if (is.numeric(x)) as_positions(x, what) else found_or_all(x, 0, C_graph_find, graph)
+  }
+  steps <- function(from, to) .Call(C_graph_commute_time, graph, from, to)
+  as.double(mapply(steps, vertices(from, "`from`"), vertices(to, "`to`")))
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(kdpp)
+
+test_check("kdpp")
