@@ -124,7 +124,8 @@ static void run_case(char **field) {
   for (int left = atoi(field[DRAWS]); left > 0; left--) {
     size_t count = k * (size_t)dimensions;
     if (!strcmp(call, "draw")) check(kdpp_sampler_draw(sampler, out, CAPACITY, &count));
-    else if (!strcmp(call, "draw_design")) check(kdpp_sampler_draw_design(sampler, out, NULL, CAPACITY));
+    else if (!strcmp(call, "draw_design"))
+      check(kdpp_sampler_draw_design(sampler, out, NULL, CAPACITY));
     else if (!strcmp(call, "best")) check(kdpp_kernel_best(kernel, k, options, out, CAPACITY));
     else if (!strcmp(call, "best_design"))
       check(kdpp_kernel_best_design(kernel, k, seed, options, out, NULL, CAPACITY));
