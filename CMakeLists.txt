@@ -2,6 +2,11 @@
 # find_package(kdpp): kdpp::kdpp, kdpp::static and kdpp::headers.
 cmake_minimum_required(VERSION 3.16)
 
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)
+  message(FATAL_ERROR "Building here would overwrite kdpp's Makefile. "
+    "Delete CMakeCache.txt and CMakeFiles, and run: cmake -B target/cmake")
+endif()
+
 file(STRINGS Cargo.toml kdpp_version REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" kdpp_version "${kdpp_version}")
 project(kdpp VERSION ${kdpp_version} LANGUAGES NONE)

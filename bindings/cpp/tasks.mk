@@ -18,7 +18,7 @@ $(BUILD)/examples-c/%: examples-c/%.cpp library
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 $(WARNINGS) $(CXXFLAGS) -Iinclude $< -o $@ -L$(BUILD) -Wl,-rpath,$(BUILD) -lkdpp
 
-$(BUILD)/examples-c/mpi_draws: CC = mpicc
+$(BUILD)/examples-c/mpi_draws: private CC = mpicc
 
 test: test-cpp
 lint: lint-cpp

@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("KDPP_BUILD", ROOT / "target" / "release"))
 CASES = ROOT / "bindings" / "cases"
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT / 'include'}"]
 CXX = [os.environ.get("CXX", "g++"), "-std=c++17", *STRICT]
+SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 LINK = [f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lkdpp", "-pthread"]
 
 

@@ -3,9 +3,21 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from support import BUILD, CASES, CXX, LINK, ROOT, InFolder, attempt, run, samples, write_birds
+from support import (
+    BUILD,
+    CASES,
+    CXX,
+    LINK,
+    ROOT,
+    SANITIZE,
+    InFolder,
+    attempt,
+    run,
+    samples,
+    write_birds,
+)
 
-SANITIZED = [*CXX, "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+SANITIZED = [*CXX, *SANITIZE]
 TESTS = ROOT / "bindings" / "cpp" / "tests"
 
 UNNEEDED = {

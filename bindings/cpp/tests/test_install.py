@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 from support import BUILD, ROOT, InFolder, attempt, run, samples, write_birds
 
@@ -102,3 +103,9 @@ class FromGit(User):
         (command,) = [line for line in samples("sh")[1].splitlines() if "pick.c " in line]
         run("sh", "-c", command, cwd=folder, **search)
         self.assertEqual(self.picks(folder, "pick", LD_LIBRARY_PATH=prefix / "lib"), tips)
+
+    def test_cmake_leaves_the_makefile_alone(self):
+        for name in ("CMakeLists.txt", "Makefile"):
+            shutil.copy(ROOT / name, self.folder)
+        self.assertIn("overwrite", attempt("cmake", ".", cwd=self.folder).stderr)
+        self.assertEqual((self.folder / "Makefile").read_text(), (ROOT / "Makefile").read_text())

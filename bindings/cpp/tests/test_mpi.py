@@ -1,6 +1,6 @@
 """The MPI example, on this machine."""
 
-from support import LINK, ROOT, STRICT, InFolder, attempt, run, write_birds
+from support import LINK, ROOT, SANITIZE, STRICT, InFolder, attempt, run, write_birds
 
 # Open MPI's settings for a container: root, few cores, and shared memory in place of a network.
 LOCAL = {
@@ -9,9 +9,12 @@ LOCAL = {
     "OMPI_MCA_rmaps_base_oversubscribe": 1,
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "OMPI_MCA_mpi_yield_when_idle": 1,
+    "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+    # Open MPI itself leaks.
+    "ASAN_OPTIONS": "detect_leaks=0",
 }
 
 ONE_BY_ONE = r"""
@@ -41,18 +44,18 @@ class Ranks(InFolder):
         super().setUpClass()
         examples = ROOT / "examples-c"
         (cls.folder / "plain.c").write_text(ONE_BY_ONE)
-        for compiler, source in (("cc", "plain.c"), ("mpicc", examples / "mpi_draws.c")):
-            flags = ["-std=c99", *STRICT, f"-I{examples}", "-o", f"by_{compiler}"]
-            run(compiler, source, *flags, *LINK, cwd=cls.folder)
+        flags = ["-std=c99", *STRICT, f"-I{examples}", *LINK]
+        run("cc", "plain.c", "-o", "plain", *flags, cwd=cls.folder)
+        run("mpicc", examples / "mpi_draws.c", "-o", "ranks", *SANITIZE, *flags, cwd=cls.folder)
         cls.tree = write_birds(cls.folder)
 
     def mpirun(self, ranks, *arguments):
-        command = ["mpirun", "--timeout", "120", "-n", str(ranks), self.folder / "by_mpicc"]
+        command = ["mpirun", "--timeout", "120", "-n", str(ranks), self.folder / "ranks"]
         return attempt(*command, *map(str, arguments), **LOCAL)
 
     def test_any_number_of_ranks_gives_the_draws_of_one_process(self):
         for ranks, draws in ((1, 100), (3, 100), (3, 2)):
-            expected = run(self.folder / "by_cc", self.tree, str(draws))
+            expected = run(self.folder / "plain", self.tree, str(draws))
             self.assertEqual(len(set(expected.splitlines())), draws)
             done = self.mpirun(ranks, self.tree, 50, draws)
             self.assertEqual((done.returncode, done.stdout), (0, expected), done.stderr)
