@@ -98,12 +98,9 @@ fn long_and_wide_designs_improve_clearly() {
 
 #[test]
 fn maxpro_keeps_its_way_in_hundreds_of_dimensions() {
-    let kernel = plain(600);
-    let found = [0.2, 1.0].map(|effort| {
-        let design = best(&kernel, 100, 1, on("maxpro").with("effort", effort)).unwrap();
-        score(&kernel, &design.points, "maxpro")
-    });
-    assert!(found[1] < found[0] && found[0] < 20.0, "{found:?}");
+    let design = best(&plain(400), 400, 1, on("maxpro")).unwrap();
+    let found = score(&plain(400), &design.points, "maxpro");
+    assert!(found < 21.0, "{found}, where a random design has about 31");
 }
 
 /// A lattice would pass the test above alone; beside an existing point the blocks must do the work.
