@@ -15,7 +15,7 @@ const MOST_VALUES: usize = 1 << 25;
 /// Up to this many, swaps try every item.
 const ALL_SWAPS: usize = 1 << 18;
 /// How many passes over the items a larger kernel gets, once it has a full set.
-const PASSES: usize = 3;
+const PASSES: usize = 2;
 
 pub(super) fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
     let weighted = Weighted::new(law, work)?;
@@ -23,19 +23,26 @@ pub(super) fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
         return memory::copied(&law.include);
     }
     let free = weighted.drawable_items()?;
-    let values = free.len().saturating_mul(k);
-    if values > MOST_VALUES && free.len() > 16 * k {
+    if free.len().saturating_mul(k) > MOST_VALUES && free.len() > 16 * k {
         return by_passes(&weighted, &free, k, work);
     }
-    let pivoted = greedy(&weighted, &free, k, work)?;
-    weighted.require_rank(&pivoted, k)?;
-    let rivals = if values <= ALL_SWAPS {
-        free
+    polished(&weighted, &greedy(&weighted, &free, k, work)?, k, work)
+}
+
+/// The pivots after swaps with every other item, or with those that would add the most.
+fn polished(weighted: &Weighted, pivoted: &Pivoted, k: usize, work: &Work) -> Result<Vec<usize>> {
+    weighted.require_rank(pivoted, k)?;
+    let (count, values) = (pivoted.items.len(), pivoted.factor.len());
+    let mut rivals = if values <= ALL_SWAPS {
+        memory::collected(0..count)?
     } else {
-        let leaders = pivoted.leaders((ALL_SWAPS / 12 / k).max(32))?;
-        memory::collected(leaders.iter().map(|&place| pivoted.items[place]))?
+        pivoted.leaders((count / 48).clamp(32, 8 * k + 32))?
     };
-    improve(&weighted, pivoted.pivot_items()?, &rivals, work)
+    let mut pivots = memory::copied(&pivoted.pivots)?;
+    pivots.sort_unstable();
+    rivals.sort_unstable();
+    rivals.retain(|place| pivots.binary_search(place).is_err());
+    improve(weighted, pivoted, &rivals, work)
 }
 
 fn greedy<'a>(
@@ -53,29 +60,28 @@ fn greedy<'a>(
 /// Works on a pool of items, which each pass over the rest renews with those that add the most.
 fn by_passes(weighted: &Weighted, free: &[usize], k: usize, work: &Work) -> Result<Vec<usize>> {
     let (included, size) = (weighted.law.include.len(), (MOST_VALUES / 8 / k).max(4 * k));
-    let mut pool = memory::collected(free.iter().copied().step_by(free.len() / size))?;
+    let spread = free.iter().copied().step_by(free.len() / size);
+    let mut pool = memory::collected(spread.clone())?;
     let (mut set, mut passes) = (Vec::new(), 0);
     loop {
         let pivoted = greedy(weighted, &pool, k, work)?;
-        let fresh = pivoted.pivot_items()?;
-        if fresh.len() < k && fresh.len() <= set.len() && passes > 0 {
-            weighted.require_rank(&pivoted, k)?;
+        // A pool that gains no rank from a pass shows the rank of the whole kernel.
+        if pivoted.rank() == k || (passes > 0 && pivoted.rank() <= set.len() && set.len() < k) {
+            let fresh = polished(weighted, &pivoted, k, work)?;
+            if set.len() < k || log_weight(weighted, &fresh)? > log_weight(weighted, &set)? {
+                set = fresh;
+            }
+        } else if set.len() < k {
+            set = pivoted.pivot_items()?;
         }
-        if set.len() < k
-            || (fresh.len() == k && log_weight(weighted, &fresh)? > log_weight(weighted, &set)?)
-        {
-            set = fresh;
-        }
-        passes += 1;
-        if set.len() == k && passes > PASSES {
-            weighted.require_rank(&pivoted, k)?;
+        if set.len() == k && passes >= PASSES {
             return Ok(set);
         }
-        let rivals = leaders(weighted, free, &set, size, work)?;
-        if set.len() == k {
-            set = improve(weighted, set, &rivals[..rivals.len().min(8 * k)], work)?;
-        }
-        pool = rivals;
+        passes += 1;
+        // The spread stays in the pool, to fill the gaps that the leaders do not.
+        pool = leaders(weighted, free, &set, size, work)?;
+        pool.make_room(spread.len())?;
+        pool.extend(spread.clone());
         pool.make_room(k)?;
         pool.extend(&set[included..]);
         pool.sort_unstable();
@@ -90,7 +96,7 @@ pub(super) fn log_weight(weighted: &Weighted, set: &[usize]) -> Result<f64> {
     Ok(weighted.log_minor(set)? + 2.0 * amplitudes)
 }
 
-/// The `count` items that would add the most to a set, best first.
+/// The `count` items that would add the most to a set, or more.
 fn leaders(
     weighted: &Weighted,
     free: &[usize],
@@ -120,6 +126,5 @@ fn leaders(
             leaders.truncate(count);
         }
     }
-    leaders.sort_unstable_by(by_score);
-    memory::collected(leaders.iter().take(count).map(|leader| leader.1))
+    memory::collected(leaders.iter().map(|leader| leader.1))
 }

@@ -1,14 +1,12 @@
 //! Raising a set's weight by swapping one item at a time.
 
-use faer::linalg::triangular_solve::{
-    solve_lower_triangular_in_place, solve_upper_triangular_in_place,
-};
+use faer::linalg::triangular_inverse::invert_lower_triangular;
 use faer::{MatMut, MatRef, Par};
 
 use super::Weighted;
 use super::best::log_weight;
 use crate::error::Result;
-use crate::linalg::{self, Correlations, vectorized};
+use crate::linalg::{self, Correlations, Pivoted, vectorized};
 use crate::memory;
 use crate::work::Work;
 
@@ -25,14 +23,14 @@ struct Exchange<'a> {
     residuals: Vec<f64>,
 }
 
-/// Swaps free items of a set, which starts with the included ones, for `rivals` while that pays.
+/// Swaps the free pivots for the items at the places `rivals`, while that pays.
 pub(super) fn improve(
     weighted: &Weighted,
-    set: Vec<usize>,
+    pivoted: &Pivoted,
     rivals: &[usize],
     work: &Work,
 ) -> Result<Vec<usize>> {
-    let mut exchange = Exchange::new(weighted, &set, rivals)?;
+    let (set, mut exchange) = (pivoted.pivot_items()?, Exchange::new(weighted, pivoted, rivals)?);
     let (mut swaps, mut idle) = (0, 0);
     let free = weighted.law.include.len()..set.len();
     for slot in free.clone().cycle() {
@@ -54,40 +52,29 @@ pub(super) fn improve(
 }
 
 impl<'a> Exchange<'a> {
-    fn new(weighted: &'a Weighted, set: &[usize], rivals: &[usize]) -> Result<Self> {
-        let mut sorted = memory::copied(set)?;
-        sorted.sort_unstable();
-        let mut rivals = memory::copied(rivals)?;
-        rivals.retain(|item| sorted.binary_search(item).is_err());
-        rivals.sort_unstable();
-        let (k, count) = (set.len(), rivals.len());
-        let mut factor = weighted.unit.square(set)?;
-        linalg::cholesky(
-            MatMut::from_column_major_slice_mut(&mut factor, k, k),
-            f64::EPSILON,
-            Par::Seq,
-        )?;
-        let factor = MatRef::from_column_major_slice(&factor, k, k);
-
-        let mut entries = memory::zeroed(memory::area(k, count)?)?;
-        weighted.unit.fill(set, &rivals, &mut entries)?;
-        let mut rows = memory::zeroed(memory::area(k, count + k)?)?;
-        for (slot, row) in rows.chunks_exact_mut(count + k).enumerate() {
-            row[..count].copy_from_slice(&entries[slot * count..][..count]);
-            row[count + slot] = 1.0;
-        }
-        solve_lower_triangular_in_place(
-            factor,
-            MatMut::from_row_major_slice_mut(&mut rows, k, count + k),
+    fn new(weighted: &'a Weighted, pivoted: &Pivoted, rivals: &[usize]) -> Result<Self> {
+        let (k, count) = (pivoted.rank(), rivals.len());
+        let (factor, coordinates) = (pivoted.rows_at(&pivoted.pivots)?, pivoted.rows_at(rivals)?);
+        let mut inverse = memory::zeroed(memory::area(k, k)?)?;
+        let mut inverse = MatMut::from_column_major_slice_mut(&mut inverse, k, k);
+        invert_lower_triangular(
+            inverse.as_mut(),
+            MatRef::from_column_major_slice(&factor, k, k),
             Par::Seq,
         );
-        let mut residuals = memory::filled(count, 1.0)?;
-        for row in rows.chunks_exact(count + k) {
-            residuals.iter_mut().zip(row).for_each(|(residual, x)| *residual -= x * x);
-        }
-        let out = MatMut::from_row_major_slice_mut(&mut rows, k, count + k);
-        solve_upper_triangular_in_place(factor.transpose(), out, Par::Seq);
-        Ok(Self { weighted, set: memory::copied(set)?, rivals, rows, residuals })
+        let mut rows = memory::zeroed(memory::area(k, count + k)?)?;
+        let (coefficients, whole) =
+            MatMut::from_column_major_slice_mut(&mut rows, count + k, k).split_at_row_mut(count);
+        let coordinates = MatRef::from_column_major_slice(&coordinates, count, k);
+        linalg::product(coefficients, coordinates, inverse.as_ref(), Par::Seq);
+        linalg::product(whole, inverse.as_ref().transpose(), inverse.as_ref(), Par::Seq);
+        Ok(Self {
+            weighted,
+            set: pivoted.pivot_items()?,
+            rivals: memory::collected(rivals.iter().map(|&place| pivoted.items[place]))?,
+            rows,
+            residuals: memory::collected(rivals.iter().map(|&place| pivoted.residuals[place]))?,
+        })
     }
 
     fn row(&self, slot: usize) -> &[f64] {
