@@ -107,7 +107,10 @@ fn descend<const W: usize>(
     }
     let diagonal = &diagonal[nodes.clone()];
     let mut residual = memory::copied(values)?;
-    let mut direction = memory::filled(values.len(), [0.0; W])?;
+    // Rows of the direction are fetched at random, so each should lie in one cache line.
+    let mut padded = memory::zeroed::<f64>(W * values.len() + 8)?;
+    let padding = padded.as_ptr().align_offset(64).min(8);
+    let direction = padded[padding..][..W * values.len()].as_chunks_mut::<W>().0;
     let mut image = memory::filled(values.len(), [0.0; W])?;
     values.fill([0.0; W]);
     vectorized(

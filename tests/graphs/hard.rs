@@ -115,7 +115,7 @@ fn gradients_give_entries_where_a_factor_would_not_fit() {
 
 #[test]
 fn what_needs_a_factor_says_so_when_there_is_none() {
-    let kernel = Sketch::tangle(300_000, 3).kernel(Normalized);
+    let kernel = Sketch::tangle(300_000, 5).kernel(Normalized);
     assert_fails(
         best(&kernel, 5, &Default::default()),
         ErrorKind::TooLarge,

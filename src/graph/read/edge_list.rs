@@ -15,10 +15,12 @@ use crate::work::Work;
 const ENDS: [&[&str]; 2] = [
     &["source", "from", "src", "start", "origin", "tail", "parent", "sender", "source id", "from id",
       "source node", "from node", "from node id", "start id", "start node", "node 1", "node a",
-      "vertex 1", "id 1", "v1", "protein 1", "protein a", "gene 1", "gene a"],
+      "vertex 1", "id 1", "v1", "protein 1", "protein a", "gene 1", "gene a",
+      "user 1", "author 1", "person 1", "city 1", "name 1", "item 1", "ego", "citing"],
     &["target", "to", "dst", "dest", "end", "destination", "head", "child", "receiver", "target id",
       "to id", "target node", "to node", "to node id", "end id", "end node", "node 2", "node b",
-      "vertex 2", "id 2", "v2", "protein 2", "protein b", "gene 2", "gene b"],
+      "vertex 2", "id 2", "v2", "protein 2", "protein b", "gene 2", "gene b",
+      "user 2", "author 2", "person 2", "city 2", "name 2", "item 2", "alter", "cited"],
 ];
 
 pub(super) fn read(text: &Text, options: &ReadOptions, work: &Work) -> Result<Listing> {

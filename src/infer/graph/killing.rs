@@ -195,11 +195,16 @@ impl Killing {
 
     /// The ln z that the law calls for, found by factoring, and the moments there.
     pub fn exact_scale(&self, work: &Work) -> Result<(f64, Moments)> {
-        match self.aim {
-            None => Ok((0.0, Moments::default())),
-            Some(aim) => tune(aim, self.rank, self.first_guess()?, self.highest, |log_z| {
-                self.moments(log_z, work)
-            }),
-        }
+        let Some(aim) = self.aim else { return Ok((0.0, Moments::default())) };
+        tune(aim, self.rank, self.first_guess()?, self.highest, |log_z| {
+            let found = self.moments(log_z, work)?;
+            Ok(match aim {
+                // The mean is known no better than this.
+                Aim::Mean(mean) if (found.mean - mean).abs() <= 1e-10 * mean => {
+                    Moments { mean, ..found }
+                }
+                _ => found,
+            })
+        })
     }
 }

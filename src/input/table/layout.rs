@@ -74,25 +74,31 @@ fn end_of_sample(text: &Text, separator: Separator, rows: usize) -> usize {
 /// The first of tab, semicolon and comma that splits the most rows, if that is half of them.
 fn separator(text: &Text) -> Separator {
     let by_blanks = sample(text, Separator::Blanks);
-    let body = &by_blanks[by_blanks.len() / 2..];
-    let all_numbers = |row: &Row| row.fields.len() >= 2 && row.fields.iter().all(is_number);
     if by_blanks.first().is_some_and(|row| has_dictionary(&row.fields)) {
         return Separator::Blanks;
     }
+    // Titles and a header are in the first half.
+    let body = &by_blanks[by_blanks.len() / 2..];
+    let all_numbers = |row: &Row| row.fields.len() >= 2 && row.fields.iter().all(is_number);
+    let commas_are_decimal = |row: &Row| {
+        let is_innocent = |(column, field): (usize, &Field)| {
+            !field.bytes.contains(&b',') || (column >= 2 && is_number(field))
+        };
+        row.fields.len() > 2 && row.fields.iter().enumerate().all(is_innocent)
+    };
     let mut best = (0, Separator::Blanks);
-    for separator in [b'\t', b';', b','].map(Separator::Byte) {
-        let rows = sample(text, separator);
+    for byte in [b'\t', b';', b','] {
+        let rows = sample(text, Separator::Byte(byte));
         let split = rows.iter().filter(|row| row.fields.len() >= 2).count();
         let splits_last = rows.last().is_some_and(|row| row.fields.len() >= 2);
-        // Numbers with spaces between them are not one cell, whatever else the row holds.
-        let joins_numbers = !body.is_empty()
-            && body.iter().all(all_numbers)
-            && rows
-                .iter()
-                .filter(|row| row.offset >= body[0].offset)
-                .any(|row| row.fields.iter().any(|field| field.bytes.contains(&b' ')));
-        if split > best.0 && 2 * split + usize::from(splits_last) > rows.len() && !joins_numbers {
-            best = (split, separator);
+        let has_space = |row: &Row| row.fields.iter().any(|field| field.bytes.contains(&b' '));
+        // Such rows are split by blanks, whatever else they hold.
+        let misleads = !body.is_empty()
+            && (body.iter().all(all_numbers)
+                || (byte == b',' && body.iter().all(commas_are_decimal)))
+            && rows[rows.len() / 2..].iter().any(has_space);
+        if split > best.0 && 2 * split + usize::from(splits_last) > rows.len() && !misleads {
+            best = (split, Separator::Byte(byte));
         }
     }
     best.1
@@ -151,7 +157,9 @@ fn is_header(names: &[Field], below: &[Row], hints: &HeaderHints, evidence: Evid
     let has = |wanted: &[&str]| names.iter().any(|name| name.is_named(wanted));
     // A sentence may hold the names too, but not in as many cells as the table has.
     let fits = below.is_empty() || below.iter().any(|row| row.fields.len() + 1 >= names.len());
-    let paired = first.is_named(hints.keys[0]) && second.is_named(hints.keys[1]);
+    let paired = (first.is_named(hints.keys[0]) && second.is_named(hints.keys[1]))
+        || stems(first, hints.keys[0])
+            .any(|stem| stems(second, hints.keys[1]).any(|other| other == stem));
     // "node1 node2" above "node3 node4" is data.
     let stem = |field: &Field| field.bytes.iter().take_while(|byte| !byte.is_ascii_digit()).count();
     let like_keys = stem(first) < first.bytes.len()
@@ -160,6 +168,22 @@ fn is_header(names: &[Field], below: &[Row], hints: &HeaderHints, evidence: Evid
         || (fits && has(hints.keys[0]) && has(hints.keys[1]))
         || (fits && names[2..].iter().any(|name| name.is_named(hints.values)));
     named && !like_keys && !names.iter().any(is_number)
+}
+
+/// What is left of a name, such as "from_city", without one of `words` at its start or end.
+fn stems<'f>(name: &'f Field, words: &'f [&str]) -> impl Iterator<Item = &'f [u8]> {
+    let bytes = &*name.bytes;
+    let words = words.iter().map(|word| word.as_bytes());
+    words
+        .filter(|word| word.len() < bytes.len() && word.iter().all(u8::is_ascii_alphabetic))
+        .filter_map(|word| {
+            let ((start, after), (before, end)) =
+                (bytes.split_at(word.len()), bytes.split_at(bytes.len() - word.len()));
+            start
+                .eq_ignore_ascii_case(word)
+                .then_some(after)
+                .or(end.eq_ignore_ascii_case(word).then_some(before))
+        })
 }
 
 /// A header of unknown names. Only rows of another width may stand above it.

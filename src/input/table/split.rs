@@ -71,6 +71,11 @@ impl<'a> Splitter<'a> {
                 byte if starts_comment(byte) => self.skip_line(),
                 _ => {
                     self.split_line(row)?;
+                    if let [only] = &row[..]
+                        && self.separator == Separator::Byte(b'\t')
+                    {
+                        self.split_numbers(only.offset, row)?;
+                    }
                     if !row.is_empty() {
                         return Ok(true);
                     }
@@ -78,6 +83,16 @@ impl<'a> Splitter<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Among rows with tabs, an odd one may have only spaces between its numbers.
+    #[cold]
+    fn split_numbers(&self, offset: usize, row: &mut Vec<Field<'a>>) -> Result<()> {
+        let is_number = |word: &[u8]| word.is_empty() || super::real(word).is_some();
+        if row[0].bytes.split(|&byte| byte == b' ').all(is_number) {
+            Self { text: self.text, separator: Separator::Blanks, offset }.split_line(row)?;
+        }
+        Ok(())
     }
 
     /// Reads up to the end of the line, and drops trailing empty fields.

@@ -83,6 +83,13 @@ impl FirstPath {
         }))
     }
 
+    /// A path of the wrong law that needs no solve. It shifts a forest's size by less than one for
+    /// each component, so it will do for pilots.
+    pub fn rough(killing: &Killing) -> Result<Self> {
+        let starts = Lottery::new(killing, |node| killing.laplacian.mass[node])?;
+        Ok(Self { starts, way: Way::Rejection(f64::MAX) })
+    }
+
     /// The way for any qualities, at one scale.
     pub fn steered(killing: &Killing, log_z: f64, work: &Work) -> Result<Self> {
         let (network, portions) = (&*killing.laplacian.network, killing.laplacian.portions()?);

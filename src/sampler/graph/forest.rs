@@ -46,16 +46,22 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
     let estimated =
         matches!(killing.aim, Some(Aim::Mean(_))) && network.pattern_if_small(work)?.is_none();
     let error_bound = if estimated { 1.0 } else { 0.0 };
-    let pinv = request.law.kernel.downcast_ref::<LaplacianPinv>();
-    // Where entries are imprecise, the methods that work from them must not win on speed.
-    let steps =
-        if pinv.is_some_and(LaplacianPinv::has_precise_entries) { 2 * network.nodes() } else { 0 };
+    let steps = if has_rivals(request, &killing) { 2 * network.nodes() } else { 0 };
     let seconds = FORESTS * (1.0 + request.draws) * steps as f64 * STEP_SECONDS;
     let build = move |work: &Work| match killing.wanted() {
         Some(0) => Ok(Forest::boxed(killing, Bare, 0.0)),
         _ => build(killing, request.draws, error_bound, work),
     };
     Ok(Plan { seconds, error_bound, build: Box::new(build) })
+}
+
+/// Whether the methods that work from entries may compete on speed. They need a factor, which
+/// their own estimates leave out, and they lose precision with wide weights and near the rank.
+fn has_rivals(request: &Request, killing: &Killing) -> bool {
+    let pinv = request.law.kernel.downcast_ref::<LaplacianPinv>();
+    request.draws >= 100.0
+        && killing.wanted().is_some_and(|size| size <= killing.rank / 2)
+        && pinv.is_some_and(LaplacianPinv::has_precise_entries)
 }
 
 /// Elimination by name. `auto` never takes it, as `forest` turns to it whenever it is faster.

@@ -14,7 +14,7 @@ const FREE_STEPS: u64 = 20_000;
 const REFINING: usize = 32;
 
 /// How many pilots a scale that seems about right gets, at least.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Effort(usize);
 
 impl Effort {
@@ -60,19 +60,29 @@ pub(super) fn tune(
         }
     };
     let rank = killing.rank as f64;
-    let mut pilots =
-        Pilots { walks, limit, stream, work, rank, size: size as f64, slope: 1.0, last: None };
-    let (log_z, _) = scaling::tune(
-        Aim::Likely(size),
-        killing.rank,
-        killing.first_guess()?,
-        killing.highest,
-        |log_z| pilots.moments(log_z, effort),
-    )?;
+    let is_casual = mean.is_none() && effort != Effort::THOROUGH;
+    let mut stand_in = if is_casual { walks.stand_in(size)? } else { None };
+    let piloted = stand_in.as_mut().unwrap_or(walks);
+    let mut pilots = Pilots {
+        walks: piloted,
+        limit,
+        stream,
+        work,
+        rank,
+        size: size as f64,
+        slope: 1.0,
+        last: None,
+    };
+    let (aim, start) = (Aim::Likely(size), killing.first_guess()?);
+    let (mut log_z, _) = scaling::tune(aim, killing.rank, start, killing.highest, |log_z| {
+        pilots.moments(log_z, effort)
+    })?;
     if let Some(mean) = mean {
         let found = pilots.moments(log_z, Effort(REFINING))?.mean;
-        let step = (pilots.log_odds(mean) - pilots.log_odds(found)) / pilots.slope;
-        walks.set_scale((log_z + step).min(killing.highest), work)?;
+        log_z += (pilots.log_odds(mean) - pilots.log_odds(found)) / pilots.slope;
+    }
+    if stand_in.is_some() || mean.is_some() {
+        rehearse(walks, log_z.min(killing.highest), limit, stream, work)?;
     }
     Ok(())
 }

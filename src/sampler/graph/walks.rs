@@ -68,6 +68,16 @@ impl Walks {
         Ok(())
     }
 
+    /// Walks for pilots, if rough first paths would save solves and shift the size by little.
+    pub fn stand_in(&self, size: usize) -> Result<Option<Self>> {
+        let is_exact = self.first_path.as_ref().is_some_and(|first| first.suits_every_scale());
+        if is_exact || size < 16 * self.killing.live.len().pow(2) {
+            return Ok(None);
+        }
+        let first_path = Some(Arc::new(FirstPath::rough(&self.killing)?));
+        Ok(Some(Self { first_path, ..self.fork()? }))
+    }
+
     /// Grows a whole forest in at most `limit` steps.
     pub fn census(&mut self, limit: u64, stream: &mut Stream, work: &Work) -> Result<Census> {
         let (mut roots, mut meter) = (Vec::new(), Meter::new(limit, work));
