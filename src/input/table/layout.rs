@@ -89,8 +89,13 @@ fn separator(text: &Text) -> Separator {
     let mut best = (0, Separator::Blanks);
     for byte in [b'\t', b';', b','] {
         let rows = sample(text, Separator::Byte(byte));
-        let split = rows.iter().filter(|row| row.fields.len() >= 2).count();
-        let splits_last = rows.last().is_some_and(|row| row.fields.len() >= 2);
+        let is_split = |row: &Row| {
+            row.fields.get(1).is_some_and(|second| {
+                text.bytes[row.fields[0].offset..second.offset].contains(&byte)
+            })
+        };
+        let (split, splits_last) =
+            (rows.iter().filter(|row| is_split(row)).count(), rows.last().is_some_and(is_split));
         let has_space = |row: &Row| row.fields.iter().any(|field| field.bytes.contains(&b' '));
         // Such rows are split by blanks, whatever else they hold.
         let misleads = !body.is_empty()

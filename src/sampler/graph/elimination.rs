@@ -13,8 +13,8 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::first_path::Lottery;
-use super::forest::Grower;
 use super::link_cut::LinkCut;
+use super::tries::Grower;
 use crate::error::Result;
 use crate::graph::Network;
 use crate::graph::factor::{History, Pattern, Scalar};

@@ -6,6 +6,7 @@ mod forest;
 mod link_cut;
 pub(super) mod modes;
 mod pilots;
+mod tries;
 mod walks;
 
 use super::method::MethodEntry;

@@ -13,8 +13,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::first_path::FirstPath;
-use super::forest::Grower;
 use super::pilots::{self, Effort};
+use super::tries::Grower;
 use crate::error::{Result, failure};
 use crate::graph::walk::{Meter, Walker};
 use crate::infer::graph::Killing;
