@@ -50,6 +50,13 @@ inline constexpr bool
     is_array_of<Range, T, std::void_t<decltype(std::data(std::declval<const Range &>()))>> =
         std::is_convertible_v<decltype(std::data(std::declval<const Range &>())), const T *>;
 
+/// Reals, a mask and text are not indices, although C++ would convert them.
+template <class From, class T>
+inline constexpr bool stands_for =
+    std::is_floating_point_v<T>
+        ? std::is_arithmetic_v<From>
+        : std::is_integral_v<From> && !std::is_same_v<From, bool> && !std::is_same_v<From, char>;
+
 template <class T, class From>
 T convert(From value) {
   if constexpr (std::is_unsigned_v<T> && std::is_signed_v<From>)
@@ -81,8 +88,7 @@ class List {
   List(std::initializer_list<T> values) : copy_(values) {}
 
   template <class Range, class From = detail::Element<Range>,
-            class = std::enable_if_t<std::is_integral_v<From> ||
-                                     (std::is_floating_point_v<T> && std::is_arithmetic_v<From>)>>
+            class = std::enable_if_t<detail::stands_for<From, T>>>
   List(const Range &values) {
     if constexpr (detail::is_array_of<Range, T>) {
       view_ = {std::data(values), std::size(values)};

@@ -36,6 +36,17 @@ inline Kernel laplacian_pinv(const Graph &graph, const Options &options = {}) {
                              graph.get());
 }
 
+/// The kernel over vertices exp(-time * Laplacian).
+inline Kernel diffusion(const Graph &graph, double time, const Options &options = {}) {
+  return detail::make_kernel({options, "diffusion"}, {}, kdpp_kernel_diffusion, graph.get(), time);
+}
+
+/// The kernel over vertices that projects on the Laplacian's lowest eigenvectors.
+inline Kernel low_frequency(const Graph &graph, size_t rank, const Options &options = {}) {
+  return detail::make_kernel({options, "low_frequency"}, {}, kdpp_kernel_low_frequency, graph.get(),
+                             rank);
+}
+
 /// The marginal kernel over edges whose draws are random spanning trees.
 inline Kernel spanning_tree(const Graph &graph, const Options &options = {}) {
   return detail::make_kernel({options, "spanning_tree"}, {}, kdpp_kernel_spanning_tree,

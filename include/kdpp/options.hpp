@@ -27,7 +27,8 @@ template <class Range>
 Value list_value(const Range &values) {
   using T = Element<Range>;
   const auto first = std::begin(values), last = std::end(values);
-  if constexpr (std::is_floating_point_v<T>) return std::vector<double>(first, last);
+  if constexpr (std::is_arithmetic_v<T> && !stands_for<T, size_t>)
+    return std::vector<double>(first, last);
   else if constexpr (std::is_unsigned_v<T>) return Items(first, last);
   else if constexpr (std::is_integral_v<T>) return Integers(first, last);
   else if constexpr (std::is_constructible_v<std::string, T>) return Labels(first, last);

@@ -75,6 +75,8 @@ TEST(an_exception_crosses_from_the_librarys_threads) {
   const kdpp::Options options{{"method", "swap"}, {"steps", 100}, {"threads", 2}};
   kdpp::Sampler sampler(kdpp::callback(300, entry, {{"thread_safe", true}}), 3, 1, options);
   THROWS(7, sampler.draw_many(1000000));
+  const auto derived = kdpp::condition(sampler.kernel(), {{"exclude", {0}}});
+  THROWS(7, kdpp::Sampler(derived, 3, 1, options).draw_many(1000000));
   armed = false;
   poisoned = true;
   FAILS(KDPP_CALLBACK, "NaN", sampler.draw_many(100));

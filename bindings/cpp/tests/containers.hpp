@@ -14,6 +14,8 @@ TEST(any_container_of_integers_is_a_list_of_items) {
   CHECK(kernel.labels(std::array<size_t, 2>{1, 5}) == expected);
   CHECK(kernel.labels({0}) == Labels{"ant"} && kernel.log_det({}) == 0);
   CHECK(kdpp::List<size_t>(array).data() == array);
+  static_assert(!std::is_convertible_v<std::vector<bool>, kdpp::List<size_t>>);
+  static_assert(!std::is_convertible_v<std::string, kdpp::List<size_t>>);
   static_assert(!std::is_convertible_v<Reals, kdpp::List<size_t>>);
   FAILS(KDPP_INVALID_ARGUMENT, "negative", kernel.log_det(std::vector<int>{-1}));
 }
@@ -48,6 +50,7 @@ TEST(braces_become_the_type_that_an_option_wants) {
   FAILS(KDPP_INVALID_ARGUMENT, "yak", draw({{"include", {"yak"}}}));
   FAILS(KDPP_INVALID_ARGUMENT, "negative", draw({{"include", {-1}}}));
   FAILS(KDPP_INVALID_ARGUMENT, "include", draw({{"include", {0.5}}}));
+  FAILS(KDPP_INVALID_ARGUMENT, "include", draw({{"include", std::vector<bool>{true, false}}}));
   FAILS(KDPP_INVALID_ARGUMENT, "\"threads\"", draw({{"thraeds", 2}}));
   FAILS(KDPP_INVALID_ARGUMENT, "NUL", draw({{"method", std::string("tree\0x", 6)}}));
   FAILS(KDPP_INVALID_ARGUMENT, "labels", kdpp::lhs(1, {{"upper", {"ant"}}}));

@@ -54,6 +54,8 @@ TEST(graph_kernels_have_their_entries) {
   const auto pair = kdpp::parse_graph("0 1\n");
   const kdpp::Options plain{{"laplacian", "combinatorial"}};
   CHECK(near(kdpp::laplacian_pinv(pair, plain).submatrix({0, 1})(0, 1), -0.25));
+  CHECK(near(kdpp::diffusion(pair, 0.5, plain).submatrix({0})(0, 0), (1 + std::exp(-1)) / 2));
+  CHECK(near(kdpp::low_frequency(pair, 1).submatrix({0, 1})(0, 1), 0.5));
   const auto triangle = kdpp::graph_from_edges(3, {0, 1, 2}, {1, 2, 0});
   CHECK(near(kdpp::spanning_tree(triangle).submatrix({1})(0, 0), 2.0 / 3));
 }
@@ -67,7 +69,8 @@ TEST(matrices_are_copied_borrowed_or_moved) {
   const kdpp::MatrixView view(by_column, 3, 2, kdpp::Layout::column);
   const kdpp::Matrix products{{5, 17}, {17, 61}};
   CHECK(kdpp::features(view, {{"borrow", true}}).submatrix({0, 2}) == products);
-  CHECK(kdpp::Kernel("features", {{"matrix", view}}).submatrix({0, 2}) == products);
+  const kdpp::Kernel by_name("features", {{"matrix", view}, {"borrow", true}});
+  CHECK(by_name.submatrix({0, 2}) == products);
   CHECK(kdpp::features(std::vector<Reals>{{1, 2}, {5, 6}}).submatrix({0, 1}) == products);
 
   kdpp::Matrix rows{{0}, {2}};

@@ -55,7 +55,9 @@ class Programs(InFolder):
 
     def test_every_test_passes(self):
         written = re.findall(r"^TEST\((\w+)", "".join(map(read, TESTS.glob("*.hpp"))), re.MULTILINE)
-        self.assertCountEqual(run(self.folder / "tests", cwd=CASES).split(), written)
+        # The library is not instrumented: if it reads freed memory, let it read nonsense.
+        ran = run(self.folder / "tests", cwd=CASES, ASAN_OPTIONS="max_free_fill_size=4096")
+        self.assertCountEqual(ran.split(), written)
 
     def test_the_shared_cases_match_c(self):
         drawn = run(self.folder / "tests", "cases", cwd=CASES)
