@@ -24,7 +24,7 @@ setup-julia:
 
 lint-julia:
 	@$(call need-julia,lint-julia); \
-	$(JULIA_RUN) --project=bindings/julia bindings/julia/dev/lint.jl
+	$(JULIA_RUN) --compiled-modules=existing --project=bindings/julia bindings/julia/dev/lint.jl
 
 test-julia-package: $(BUILD)/cases.expected
 	@$(call need-julia,test-julia-package); \

@@ -17,7 +17,7 @@ using SparseArrays: SparseArrays, SparseMatrixCSC, issparse, nnz, nonzeros, nzra
 
 export KDPPError, read_tree, read_graph, kernel, kernels, load_plugin, labels, submatrix, log_det
 export sampler, draw, sample, best, log_probability, inclusion, error_bound
-export diversity, newick, representatives, best_design, design_score
+export diversity, newick, representatives, commute_time, best_design, design_score
 export to_marginal, to_likelihood, restrict, condition, next_item, log_inclusion, covariance
 export size_moments, size_distribution, fit
 
@@ -41,11 +41,13 @@ include("registry.jl")
 include("closures.jl")
 include("arrays.jl")
 include("queries.jl")
+include("distances.jl")
 include("design.jl")
 include("sampler.jl")
 include("model.jl")
 include("learn.jl")
 include("shortcuts.jl")
 include("show.jl")
+include("precompile.jl")
 
 end

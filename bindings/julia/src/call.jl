@@ -72,19 +72,20 @@ end
 end
 
 "Runs `work`, a C call that gives a status and may call back, and throws what went wrong."
-function supervised(work::F, handles::Tuple)::Nothing where {F}
+Base.@nospecializeinfer function supervised(@nospecialize(work), handles::Tuple)::Nothing
     progress = nothing
     for handle in handles
         handle.progress === nothing || (progress = handle.progress)
     end
-    call = Call(progress, nothing, nothing)
+    # The box hides the type of `work`, so that all this is compiled once and not for each call.
+    call, job = Call(progress, nothing, nothing), Ref{Any}(work)
     task, storage = current_task(), task_local_storage()
     outer, was_sticky = get(storage, Call, nothing), task.sticky
     try
         # A callback may yield, and the library's frames must resume on the same thread.
         task.sticky = true
         storage[Call] = call
-        status = in_turn(() -> Base.disable_sigint(() -> holding(work, handles)), handles)::Cint
+        status = in_turn(() -> Base.disable_sigint(() -> holding(() -> job[]()::Cint, handles)), handles)
         status == 0 && call.failure === nothing || throw(failure_of(call, status, handles))
     finally
         storage[Call] = outer

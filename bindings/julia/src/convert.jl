@@ -30,6 +30,9 @@ function from_one(what::String, number::Real)::Int
 end
 from_one(what::String, other::Any) = refuse("there is no $what $(repr(other)): give its number")
 
+"One item stands for a collection of it."
+several(items::Any) = items isa Union{Number,Label} ? (items,) : items
+
 to_one!(numbers::Array{Int})::Array{Int} = numbers .+= 1
 
 "An array for the library to fill."

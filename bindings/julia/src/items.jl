@@ -28,10 +28,8 @@ item_number(kernel::Kernel, label::Label)::Int = find(kernel, label) - 1
 item_number(::Union{Kernel,Nothing}, number::Any)::Int = from_one("item", number)
 
 "Numbers from 0 for one item, a collection of them, or a mask."
-item_numbers(kernel::Union{Kernel,Nothing}, item::Union{Number,Label})::Vector{Int} =
-    [item_number(kernel, item)]
 item_numbers(kernel::Union{Kernel,Nothing}, items::Any)::Vector{Int} =
-    vec(Int[item_number(kernel, item) for item in items])
+    vec(Int[item_number(kernel, item) for item in several(items)])
 item_numbers(kernel::Kernel, ::Colon)::Vector{Int} = collect(0:length(kernel)-1)
 function item_numbers(kernel::Union{Kernel,Nothing}, mask::AbstractVector{Bool})::Vector{Int}
     kernel === nothing || one_each("flags in the mask", mask, length(kernel), "items")

@@ -53,8 +53,7 @@ back, as by [`sample`](@ref).
 """
 function best(kernel::Kernel, k::Integer; keywords...)::Vector{Int}
     count = count_of("k", k)
-    # The library refuses a larger k, and says why.
-    items = buffer(Int, min(count, length(kernel)))
+    items = buffer(Int, count)
     closing(Options(:best, keywords; kernel)) do options
         @checked kdpp_kernel_best(kernel::Handle, count::Csize_t, options::Handle, items::Sizes, length(items)::Csize_t)
     end
@@ -98,13 +97,15 @@ function newick(kernel::Kernel, items::Any; keywords...)::String
     end
 end
 
+const Nearest = @NamedTuple{nearest::Vector{Int}, distance::Vector{Float64}}
+
 """
     representatives(kernel, chosen) -> (; nearest, distance)
 
 For every item of a tree's kernel, the nearest of the chosen items and the total weight of the
 branches between them.
 """
-function representatives(kernel::Kernel, chosen::Any)::@NamedTuple{nearest::Vector{Int}, distance::Vector{Float64}}
+function representatives(kernel::Kernel, chosen::Any)::Nearest
     numbers = item_numbers(kernel, chosen)
     nearest, distance = buffer(Int, length(kernel)), buffer(Float64, length(kernel))
     @checked kdpp_kernel_representatives(

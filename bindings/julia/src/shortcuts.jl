@@ -74,7 +74,7 @@ end
 "Runs `ask(kernel, items)` on a tree's default kernel. Numbers are nodes, as `sample` gives them."
 function on_tree(ask::F, tree::Tree, tips::Any; keywords...) where {F}
     return closing(kernel(tree; keywords...)) do made
-        list = tips isa Union{Number,Label} ? [tips] : tips
+        list = several(tips)
         nodes = any(tip -> tip isa Integer, list) ? sources(made) : Int[]
         ask(made, [tip isa Integer ? item_of(tip, nodes) : tip for tip in list])
     end

@@ -45,7 +45,7 @@ end
     # Only the sampler keeps the kernel, its function and the function's data alive.
     function orphan()
         made, hook = hooked(copy(CHAIN))
-        walk = sampler(made, 5; seed = 1, method = "down-up")
+        local walk = sampler(made, 5; seed = 1, method = "down-up")
         calls = 0
         hook[] = function ()
             (calls += 1) in (1, 2, 3, 50, 100) || return
@@ -54,9 +54,9 @@ end
         end
         return walk, () -> calls
     end
-    walk, calls = orphan()
+    walk, times_called = orphan()
     @test draw(walk, 3) == draw(sampler(first(hooked(CHAIN)), 5; seed = 1, method = "down-up"), 3)
-    @test calls() > 100
+    @test times_called() > 100
 end
 
 @testset "a function may use the library" begin

@@ -32,6 +32,13 @@ end
     @test length(spanning) == 3 && KDPP.components(Graph(spanning)) == 1
 end
 
+@testset "distances" begin
+    roads = Graph(["a" => "b", "b" => "c", "x" => "y"]; weights = [1, 0.5, 1])
+    @test representatives(roads, "c") == (; nearest = [3, 3, 3, 0, 0], distance = [3, 2, 0, Inf, Inf])
+    @test commute_time(roads, "a", 3) ≈ 2 * 1.5 * 3
+    @test commute_time(roads, :a, :x) == Inf
+end
+
 @testset "bad input" begin
     @refused :invalid_argument "square" Graph(ones(2, 3))
     @refused :invalid_argument "no vertex 0" Graph([0 => 1])

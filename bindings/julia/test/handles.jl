@@ -37,14 +37,15 @@ end
     freed = Ref(0)
     free = @cfunction(counter -> (unsafe_store!(counter, unsafe_load(counter) + 1); nothing), Cvoid, (Ptr{Int},))
     counted() = KDPP.Handle(:counter, pointer_from_objref(freed), free)
-    drop_shared() = KDPP.shared(counted())
     function borrowed()
         matrix = copy(L)
         return sampler(kernel(matrix; borrow = true), 2), WeakRef(matrix)
     end
     GC.@preserve freed begin
         Base.invokelatest(() -> (counted(); nothing))
-        share, (walk, matrix) = Base.invokelatest(drop_shared), Base.invokelatest(borrowed)
+        original, (walk, matrix) = counted(), Base.invokelatest(borrowed)
+        share = KDPP.shared(original)
+        close(original)
         GC.gc()
         @test freed[] == 1
         @test matrix.value == L && length(rand(walk)) == 2

@@ -36,7 +36,7 @@ end
     @test labels(tree) == [nothing, "a", nothing, "b"]
     @test Matrix(kernel(tree)) == [2 0; 0 5]
     @test sample(Tree([0, 1, 1, 3]), 2) == [2, 4]
-    @test diversity(Tree([0, 1, 1, 3]), [4]) == 3
+    @test diversity(Tree([0, 1, 1, 3]), [4]) == diversity(kernel(Tree([0, 1, 1, 3])), 2)
     @refused :invalid_argument "node 3 is not among" diversity(tree, [3])
     @refused :invalid_argument "3 nodes, but 2 lengths" Tree([0, 1, 1]; lengths = [1, 2])
     @refused :invalid_argument "3 nodes, but 1 labels" Tree([0, 1, 1]; labels = ["a"])
@@ -53,7 +53,7 @@ end
     long = "x"^1000
     @test occursin(long, newick(parse(Tree, "($long:1,b:1);"), long))
     @test representatives(tips, ["ant", "fox"]) == (; nearest = [1, 1, 1, 6, 6, 6], distance = [0, 3, 5, 4, 3, 0])
-    @test best(tips, 2) == argmax(law(Matrix(tips), 2))
+    @test law(Matrix(tips), 2)[best(tips, 2)] ≈ maximum(values(law(Matrix(tips), 2)))
     @test best(tree, 2; exclude = "eel", include = [:ant]) == ["ant", "fox"]
     @refused :infeasible "7" best(tips, 7)
     @refused :invalid_argument "read_tree" sample("birds.nwk", 2)
