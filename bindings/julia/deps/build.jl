@@ -30,7 +30,7 @@ function matching_commit(repository::LibGit2.GitRepo, entry::Dict{String,Any})::
     branch = LibGit2.lookup_branch(repository, "origin/$revision", true)
     start = LibGit2.peel(LibGit2.GitCommit, @something branch LibGit2.GitObject(repository, revision))
     walker = LibGit2.GitRevWalker(repository)
-    push!(walker, LibGit2.GitHash(start))
+    LibGit2.push!(walker, LibGit2.GitHash(start))
     for commit in walker
         folder = try
             LibGit2.GitObject(repository, "$commit:$(entry["repo-subdir"])")
@@ -52,7 +52,12 @@ function find_crate(scratch::String)::String
     is_kdpp(bundled) && return bundled
     is_kdpp(checkout) && return checkout
     entry, clone = origin(), joinpath(scratch, "kdpp")
-    LibGit2.with(LibGit2.clone(entry["repo-url"], clone)) do repository
+    cloned = try
+        LibGit2.clone(entry["repo-url"], clone)
+    catch
+        error("cannot clone $(entry["repo-url"]); add it by an absolute address, or set KDPP_SOURCE to a checkout")
+    end
+    LibGit2.with(cloned) do repository
         LibGit2.checkout!(repository, matching_commit(repository, entry))
     end
     return clone
