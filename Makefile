@@ -2,7 +2,7 @@
 # make demo    samples a generated tree of 1.8 million nodes, or TREE=path
 # make test    every linter and test; installs what they need
 # make bench   the tables of targets, or TABLES="trees graphs"; installs the peers
-# make header  regenerates include/kdpp.h
+# make header  regenerates include/kdpp.h; make options-page, docs/options.md
 
 CARGO_TARGET_DIR ?= $(CURDIR)/target
 BUILD := $(CARGO_TARGET_DIR)/release
@@ -17,7 +17,7 @@ INSTALL_TEST_ENV := CARGO_TARGET_DIR=$(CARGO_TARGET_DIR)/installs CARGO_PROFILE_
 # $(call skip,suite,reason) ends a recipe's shell: a notice here, and a failure in CI.
 skip = { echo "SKIPPED $(1): $(2)"; test -z "$$CI"; exit; }
 
-.PHONY: library demo test lint test-rust bench header clean
+.PHONY: library demo test lint test-rust bench header options-page clean
 
 library:
 	cargo build --release --locked
@@ -31,6 +31,9 @@ demo: $(BUILD)/examples-c/species
 
 header:
 	scripts/update-header.sh
+
+options-page:
+	KDPP_UPDATE=1 cargo test --lib the_options_page
 
 # A Python environment, made again when its requirements change.
 define python-environment

@@ -11,6 +11,8 @@ mod design;
 mod graph;
 mod kernel;
 mod lecture;
+#[cfg(test)]
+mod manual;
 mod options;
 mod registry;
 mod sampler;

@@ -12,7 +12,7 @@ use crate::infer::BestOptions;
 use crate::registry;
 use crate::sampler::SamplerOptions;
 
-const CALLS: &[&[Call]] = &[
+pub(super) const CALLS: &[&[Call]] = &[
     &[("sampler", SamplerOptions::OPTIONS), ("best", BestOptions::OPTIONS)],
     tree::CALLS,
     user::CALLS,
