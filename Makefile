@@ -70,4 +70,4 @@ clean:
 	cargo clean
 
 # Each binding adds its own steps to `test`, `lint` and `bench`.
-include $(wildcard bindings/*/tasks.mk)
+include $(wildcard bindings/*/tasks.mk reproduce/tasks.mk)
