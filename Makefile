@@ -1,6 +1,9 @@
 # make         the shared and static libraries, in target/release
 # make demo    samples a generated tree of 1.8 million nodes, or TREE=path
 # make test    every linter and test; installs what they need
+# make install the libraries and headers, under PREFIX and DESTDIR
+# make thesis  reproduces the thesis, with its figures
+# make abi     records new symbols, so that a test can guard them
 # make bench   the tables of targets, or TABLES="trees graphs"; installs the peers
 # make header  regenerates include/kdpp.h; make options-page, docs/options.md
 

@@ -146,7 +146,8 @@ pub unsafe extern "C" fn kdpp_kernel_best(
     // SAFETY: the contract.
     status(|| unsafe {
         let (kernel, options) = (shared(kernel)?, BestOptions::from_options(&given(options))?);
-        let out = buffer(items, capacity, k, "items")?;
+        // A k above the number of items is infeasible, whatever the buffer.
+        let out = buffer(items, capacity, k.min(kernel.size()), "items")?;
         out.copy_from_slice(&infer::best(&kernel, k, &options)?);
         Ok(())
     })

@@ -116,14 +116,16 @@ mod tests {
     #[test]
     fn eigenpairs_rebuild_the_matrix_at_any_size_and_scale() {
         let mut stream = crate::random::stream(1, 0);
-        for (n, kind) in (1..30).flat_map(|n| (0..5).map(move |kind| (n, kind))) {
+        for (n, kind) in (1..30).flat_map(|n| (0..25).map(move |kind| (n, kind))) {
             let scale = [1.0, 1e200, 1e-200][n % 3];
             let mut entry = |i: usize, j: usize| match kind {
                 0 => stream.random::<f64>() - 0.5,
                 1 => 1.0,
                 2 => f64::from(i == j) * (i % 3) as f64,
                 3 => f64::from(i == j + 1),
-                _ => stream.random::<f64>() * 1e-6f64.powi((i + j) as i32),
+                4 => stream.random::<f64>() * 1e-6f64.powi((i + j) as i32),
+                // Eigenvalues that differ only by rounding, as a projection's do.
+                _ => 1.9 * f64::from(i == j) + 4e-16 * (stream.random::<f64>() - 0.5),
             };
             let matrix = faer::Mat::from_fn(n, n, |i, j| scale * entry(i, j));
             let Eigen { values, vectors } =

@@ -78,12 +78,16 @@ fn tridiagonalise(rows: &mut [Row], basis: &mut [Row], diagonal: &mut Row, besid
 /// QR steps with Wilkinson's shift, each a chase of one stray entry down the tridiagonal matrix.
 #[inline(always)]
 fn diagonalise(basis: &mut [Row], diagonal: &mut Row, beside: &mut Row) -> bool {
-    let is_joined = |entry: f64| entry.abs() > 0.5 * f64::EPSILON;
     for _ in 0..30 * SMALL {
-        let Some(last) = (1..basis.len()).rfind(|&row| is_joined(beside[row - 1])) else {
+        // An entry below the rounding of its neighbours is lost in the shift, and would never shrink.
+        let is_joined = |row: usize| {
+            let neighbours = diagonal[row - 1].abs() + diagonal[row].abs();
+            beside[row - 1].abs() > f64::EPSILON * neighbours.max(0.5)
+        };
+        let Some(last) = (1..basis.len()).rfind(|&row| is_joined(row)) else {
             return true;
         };
-        let first = (1..last).rfind(|&row| !is_joined(beside[row - 1])).unwrap_or(0);
+        let first = (1..last).rfind(|&row| !is_joined(row)).unwrap_or(0);
         let (half, corner) =
             ((diagonal[last - 1] - diagonal[last]) / 2.0, beside[last - 1].powi(2));
         let shift = diagonal[last] - corner / (half + (half * half + corner).sqrt().copysign(half));

@@ -179,6 +179,12 @@ unsafe fn read_option(info: *const kdpp_option_info) -> Result<OptionInfo> {
     }
 }
 
+// Plugins built against the first table must load for good. When it grows, `register` has to
+// accept this size still, and default the fields beyond it.
+const _: () = assert!(
+    size_of::<kdpp_plugin>() == std::mem::offset_of!(kdpp_plugin, label) + size_of::<usize>()
+);
+
 unsafe fn register(table: *const kdpp_plugin) -> Result<()> {
     ensure!(!table.is_null(), InvalidArgument, "the table is NULL");
     // SAFETY: the contract; the rest of the table is read only if its size says that it is there.
