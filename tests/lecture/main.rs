@@ -5,6 +5,7 @@ mod common;
 
 mod admissible;
 mod ascents;
+mod c;
 mod distance;
 mod fixtures;
 mod learning;
