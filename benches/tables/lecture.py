@@ -69,7 +69,9 @@ def any_size(symmetric: bool) -> Row:
         draw(make("sampler_new_any_size", kernel, 1), n)
 
     work = f"any size from a 2,000 × 2,000 {'' if symmetric else 'non-'}symmetric K, first"
-    return at_most(work, seconds(ours), "scipy's lu_factor", seconds(lambda: lu_factor(marginal)), 2)
+    return at_most(
+        work, seconds(ours), "scipy's lu_factor", seconds(lambda: lu_factor(marginal)), 2
+    )
 
 
 def baskets() -> tuple[str, list[Basket]]:

@@ -7,7 +7,7 @@ use crate::infer::marginal::parity::Parities;
 use crate::infer::marginal::to_marginal;
 use crate::kernel::classical::whole_matrix;
 use crate::kernel::{Form, Kernel};
-use crate::linalg::square::Square;
+use crate::linalg::square::{Square, largest_size};
 use crate::linalg::{axpy, dot};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
@@ -69,7 +69,7 @@ pub fn distance(
     };
     let (mut a, mut b) = (load(first)?, load(second)?);
     // Squares must neither overflow nor vanish.
-    let scale = a.values.iter().chain(&b.values).fold(f64::MIN_POSITIVE, |m, x| m.max(x.abs()));
+    let scale = largest_size(&a.values).max(largest_size(&b.values)).max(f64::MIN_POSITIVE);
     a.values.iter_mut().chain(&mut b.values).for_each(|value| *value /= scale);
 
     let signs = match options.norm {

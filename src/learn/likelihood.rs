@@ -16,7 +16,7 @@ use crate::work::Work;
 
 /// The fit has converged when ten iterations gain less than this, in the log-likelihood of all
 /// the data, for each parameter. Noise in the data is worth about a half.
-const GAIN_PER_PARAMETER: f64 = 1e-6;
+const GAIN_PER_PARAMETER: f64 = 3e-7;
 /// Wrong signs make local maxima, so a problem gets several starts if they cost this much in all,
 /// in multiplications an evaluation.
 const BUDGET_FOR_STARTS: f64 = 4e5;

@@ -6,7 +6,7 @@ use faer::{Accum, MatMut, MatRef};
 use super::sets::Sets;
 use crate::error::{Result, ensure};
 use crate::linalg::square::{Square, multiply};
-use crate::linalg::{axpy, dot};
+use crate::linalg::{axpy, dot, vectorized};
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
@@ -16,11 +16,15 @@ const MOST_ENTRIES: usize = u32::MAX as usize;
 const BATCH: usize = 8192;
 const STAGE: &str = "computing the likelihood";
 
+/// Sets of one size are inverted side by side, one in each lane of a vector.
+const LANES: usize = 8;
+type Lanes = [f64; LANES];
+
 pub(super) struct Minors {
     /// The pairs (i, j), j ≤ i, that share a set: those of item i are `rows[i]..rows[i + 1]`.
     rows: Vec<usize>,
     partners: Vec<u32>,
-    /// The size and share of each set, smallest first so that branches are predictable.
+    /// The size and share of each set, in order of size.
     sets: Vec<(usize, f64)>,
     /// Each set's lower triangle, as numbers of pairs.
     triangles: Vec<u32>,
@@ -28,15 +32,14 @@ pub(super) struct Minors {
     entries: Vec<f64>,
     /// The derivative by L at each pair.
     slopes: Vec<f64>,
-    /// Room for the largest set's matrix, and one row more.
-    square: Vec<f64>,
+    /// Room for the largest sets' triangles, and a column.
+    room: Vec<Lanes>,
     /// Room for L, if matrix products beat going pair by pair.
     whole: Option<Square>,
 }
 
 impl Minors {
     pub fn new(sets: &Sets, work: &Work) -> Result<Self> {
-        let triangle = |size: usize| size * (size + 1) / 2;
         let mut order = memory::collected(0..sets.len())?;
         order.sort_unstable_by_key(|&set| (sets.get(set).len(), set));
         let (mut starts, mut total): (Vec<usize>, usize) = (memory::zeroed(sets.len())?, 0);
@@ -76,7 +79,7 @@ impl Minors {
             sets: memory::collected(order.iter().map(|&s| (sets.get(s).len(), sets.share[s])))?,
             entries: memory::zeroed(partners.len())?,
             slopes: memory::zeroed(partners.len())?,
-            square: memory::zeroed(memory::area(sets.largest() + 1, sets.largest())?)?,
+            room: memory::zeroed(triangle(sets.largest() + 1))?,
             rows,
             partners,
             triangles,
@@ -116,29 +119,36 @@ impl Minors {
 
     fn invert_all(&mut self, work: &Work) -> Result<f64> {
         self.slopes.fill(0.0);
-        let (mut value, mut triangles) = (0.0, &self.triangles[..]);
-        let (entries, slopes, square) =
-            (&self.entries[..], &mut self.slopes[..], &mut self.square[..]);
-        for (set, &(size, share)) in self.sets.iter().enumerate() {
-            if size > 64 || (set + 1).is_multiple_of(BATCH) {
-                work.tick(STAGE, set as u64, self.sets.len() as u64)?;
+        let (mut value, mut triangles, mut done) = (0.0, &self.triangles[..], 0);
+        for batch in self.sets.chunk_by(|a, b| a.0 == b.0).flat_map(|same| same.chunks(LANES)) {
+            let (size, length) = (batch[0].0, triangle(batch[0].0));
+            if size > 32 || done % BATCH + batch.len() >= BATCH {
+                work.tick(STAGE, done as u64, self.sets.len() as u64)?;
             }
             let pairs;
-            (pairs, triangles) = triangles.split_at(size * (size + 1) / 2);
-            // Constant sizes let the compiler unroll the commonest sets.
-            value += share
-                * match size {
-                    2 => invert(2, pairs, share, entries, slopes, &mut [0.0; 6]),
-                    3 => invert(3, pairs, share, entries, slopes, &mut [0.0; 12]),
-                    4 => invert(4, pairs, share, entries, slopes, &mut [0.0; 20]),
-                    5 => invert(5, pairs, share, entries, slopes, &mut [0.0; 30]),
-                    6 => invert(6, pairs, share, entries, slopes, &mut [0.0; 42]),
-                    7 => invert(7, pairs, share, entries, slopes, &mut [0.0; 56]),
-                    8 => invert(8, pairs, share, entries, slopes, &mut [0.0; 72]),
-                    _ => invert(size, pairs, share, entries, slopes, square),
-                };
+            (pairs, triangles) = triangles.split_at(length * batch.len());
+            let (matrices, column) = self.room[..length + size].split_at_mut(length);
+            // Spare lanes repeat the last set.
+            for lane in 0..LANES {
+                let pairs = &pairs[lane.min(batch.len() - 1) * length..];
+                matrices
+                    .iter_mut()
+                    .zip(pairs)
+                    .for_each(|(entry, &pair)| entry[lane] = self.entries[pair as usize]);
+            }
+            let log_dets = vectorized(
+                #[inline(always)]
+                |_| sweep(matrices, column),
+            );
+            for (lane, &(_, share)) in batch.iter().enumerate() {
+                value += share * log_dets[lane];
+                for (entry, &pair) in matrices.iter().zip(&pairs[lane * length..]) {
+                    self.slopes[pair as usize] -= share * entry[lane];
+                }
+            }
+            done += batch.len();
         }
-        Ok(value)
+        Ok(if value.is_finite() { value } else { f64::NEG_INFINITY })
     }
 
     fn scatter(&mut self, factor: &[f64], gradient: &mut [f64], work: &Work) -> Result<()> {
@@ -180,49 +190,47 @@ fn report(done: usize, total: usize, work: &Work) -> Result<()> {
     }
 }
 
-/// Gives the log determinant of one set, and adds `share` times its inverse to the slopes.
+/// The number of entries in a lower triangle, and so the place where row `size` starts.
 #[inline(always)]
-fn invert(
-    size: usize,
-    pairs: &[u32],
-    share: f64,
-    entries: &[f64],
-    slopes: &mut [f64],
-    room: &mut [f64],
-) -> f64 {
-    let (square, pivot_row) = room[..size * (size + 1)].split_at_mut(size * size);
-    let pair = |i: usize, j: usize| pairs[i * (i + 1) / 2 + j] as usize;
-    for i in 0..size {
-        for j in 0..=i {
-            square[i * size + j] = entries[pair(i, j)];
-            square[j * size + i] = square[i * size + j];
+fn triangle(size: usize) -> usize {
+    size * (size + 1) / 2
+}
+
+/// Replaces the lower triangles of positive definite matrices by those of minus their inverses,
+/// and gives their log determinants, which are not finite for any other matrix. `column` is room
+/// for a column.
+#[inline(always)]
+fn sweep(matrices: &mut [Lanes], column: &mut [Lanes]) -> Lanes {
+    let (mut products, mut logs) = ([1.0; LANES], [0.0; LANES]);
+    for step in 0..column.len() {
+        let place = |other: usize| triangle(step.max(other)) + step.min(other);
+        column.iter_mut().enumerate().for_each(|(other, entry)| *entry = matrices[place(other)]);
+        let (pivots, inverses) = (column[step], lanes(|l| column[step][l].recip()));
+        products = lanes(|l| products[l] * pivots[l].max(0.0));
+        if !products.iter().fold(true, |all, product| all & (1e-100..1e100).contains(product)) {
+            (products, logs) = ([1.0; LANES], lanes(|l| logs[l] + products[l].ln()));
         }
+        for (row, own) in column.iter().enumerate() {
+            let multiples = lanes(|l| own[l] * inverses[l]);
+            for (entry, other) in
+                matrices[triangle(row)..triangle(row + 1)].iter_mut().zip(&*column)
+            {
+                *entry = lanes(|l| entry[l] - multiples[l] * other[l]);
+            }
+        }
+        for (other, own) in column.iter().enumerate() {
+            matrices[place(other)] = lanes(|l| own[l] * inverses[l]);
+        }
+        matrices[place(step)] = lanes(|l| -inverses[l]);
     }
-    // Gauss-Jordan elimination, which needs no exchanges on a positive definite matrix.
-    let (mut product, mut log_det) = (1.0, 0.0);
-    for step in 0..size {
-        let pivot = square[step * size + step];
-        if pivot <= 0.0 {
-            return f64::NEG_INFINITY;
-        }
-        product *= pivot;
-        if !(1e-100..1e100).contains(&product) {
-            (product, log_det) = (1.0, log_det + product.ln());
-        }
-        let inverse = pivot.recip();
-        for j in 0..size {
-            pivot_row[j] = inverse * if j == step { 1.0 } else { square[step * size + j] };
-        }
-        for row in square.chunks_exact_mut(size) {
-            let multiple = std::mem::take(&mut row[step]);
-            row.iter_mut().zip(&*pivot_row).for_each(|(entry, pivot)| *entry -= multiple * pivot);
-        }
-        square[step * size..][..size].copy_from_slice(pivot_row);
+    lanes(|l| logs[l] + products[l].ln())
+}
+
+#[inline(always)]
+fn lanes(value: impl Fn(usize) -> f64) -> Lanes {
+    let mut values = [0.0; LANES];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
     }
-    for i in 0..size {
-        for j in 0..=i {
-            slopes[pair(i, j)] += share * square[i * size + j];
-        }
-    }
-    log_det + product.ln()
+    values
 }

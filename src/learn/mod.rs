@@ -23,6 +23,7 @@ use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options, THREADS};
 use crate::work::{Control, Work};
 
+const MOST_ITEMS: usize = 100_000_000;
 /// The largest factor, and so the most items of a fit without a rank.
 const MOST_RANK: usize = 4096;
 
@@ -116,6 +117,7 @@ pub fn fit(
 ) -> Result<Arc<dyn Kernel>> {
     options.check()?;
     ensure!(n > 0, InvalidArgument, "a kernel needs at least one item, but n is 0");
+    ensure!(n <= MOST_ITEMS, TooLarge, "n = {n} is past the limit of {MOST_ITEMS} items");
     let work = options.control.start();
     let sets = Sets::new(n, offsets, items, options.rank, &work)?;
     let rank = options.rank.unwrap_or(n).min(sets.seen.len());

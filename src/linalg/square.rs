@@ -11,7 +11,7 @@ use faer::linalg::triangular_solve as solve;
 use faer::{Accum, ColMut, MatMut, MatRef, Par};
 use num_complex::Complex64;
 
-use super::{Eigen, cholesky, scratch, symmetric_eigen};
+use super::{Eigen, cholesky, scratch, symmetric_eigen, vectorized};
 use crate::error::{Result, failure};
 use crate::memory;
 use crate::work::Work;
@@ -39,6 +39,16 @@ pub(crate) fn multiply(
 ) {
     let size = out.nrows() as f64 * out.ncols() as f64 * left.ncols() as f64;
     sized(size, work, |par| matmul(out, accumulate, left, right, scale, par));
+}
+
+/// The largest absolute value, or 0 if there is none.
+pub(crate) fn largest_size(values: &[f64]) -> f64 {
+    // The order of sizes is that of their bits, and integer maxima become vector instructions.
+    let bits = vectorized(
+        #[inline(always)]
+        |_| values.iter().fold(0, |most, x| x.abs().to_bits().max(most)),
+    );
+    f64::from_bits(bits)
 }
 
 pub(crate) struct Square {

@@ -186,3 +186,39 @@ fn no_exchange_improves_the_best_set_of_a_non_symmetric_kernel() {
         assert!(minor(&entries, &other) <= minor(&entries, &set) * 1.00001);
     }
 }
+
+#[test]
+fn a_huge_eigenvalue_of_l_costs_no_accuracy() {
+    let entries = matrix(4, |i, j| if i.max(j) < 3 { 1e14 } else { f64::from(i == j) });
+    let law = normalised((0..3).flat_map(|item| [(vec![item], 1.0), (vec![item, 3], 1.0)]));
+    let mut sampler =
+        sampler(&dense(&entries, Likelihood, true).unwrap(), None, &by("lu")).unwrap();
+    assert_sharp_fit(&law, &draws(&mut sampler, 40_000));
+}
+
+#[test]
+fn conditions_may_leave_nothing_to_draw() {
+    for kernel in &menagerie()[..4] {
+        let options = SamplerOptions { conditions: given(&[0, 1], &[2, 3, 4, 5]), ..by("lu") };
+        for k in [None, Some(2)] {
+            let mut sampler = sampler(kernel, k, &options).unwrap();
+            assert_eq!(sampler.draw().unwrap(), [0, 1]);
+            assert_probabilities(&mut sampler, &normalised([(vec![0, 1], 1.0)]), 1e-12);
+        }
+        let nothing = SamplerOptions { conditions: given(&[], &[0, 1, 2, 3, 4, 5]), ..by("lu") };
+        assert!(sampler(kernel, Some(0), &nothing).unwrap().draw().unwrap().is_empty());
+    }
+}
+
+#[test]
+fn a_larger_non_symmetric_kernel_has_the_inclusion_of_its_draws() {
+    let kernel = dense(&accretive(60, 4), Likelihood, false).unwrap();
+    for k in [2, 57] {
+        let mut sampler = sampler(&kernel, Some(k), &SamplerOptions::default()).unwrap();
+        let inclusion = sampler.inclusion().unwrap();
+        assert_close(inclusion.iter().sum(), k as f64, 1e-9);
+        assert!(
+            inclusion_p_value(&inclusion, &sampler.draw_many(2000).unwrap(), 2000) > SIGNIFICANCE
+        );
+    }
+}

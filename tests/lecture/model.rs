@@ -218,3 +218,35 @@ fn a_large_catalogue_needs_no_matrix() {
         1e-9,
     );
 }
+
+#[test]
+fn a_large_tree_is_conditioned_and_asked_without_its_matrix() {
+    let text = format!("({}(a:1,b:3):2);", "x:1,".repeat(20_000));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let tree = Arc::new(kdpp::tree::Tree::read(file.path(), &Default::default()).unwrap());
+    let kernel =
+        kdpp::registry::create("intersection", &kdpp::Options::new().with("tree", tree)).unwrap();
+    // The pair's L is [[3, 2], [2, 5]], and the root's branch has no length to join it to the rest.
+    assert_close(
+        log_inclusion(&kernel, &[20_000, 20_001], SERIAL).unwrap().exp(),
+        11.0 / 20.0,
+        1e-9,
+    );
+    let conditioned = condition(&kernel, &on(given(&[20_000], &[0]))).unwrap();
+    let b = conditioned.find("b").unwrap();
+    assert_eq!((b, conditioned.source(b)), (19_999, kernel.source(20_001)));
+    assert_close(conditioned.submatrix(&[b]).unwrap()[0], 11.0 / 3.0, 1e-12);
+}
+
+#[test]
+fn a_kernel_of_no_items_is_a_kernel_too() {
+    for kernel in kernels() {
+        let empty = restrict(&kernel, &[], SERIAL).unwrap();
+        assert_eq!(size_distribution(&empty, SERIAL).unwrap(), [1.0]);
+        assert_eq!(to_likelihood(&empty, SERIAL).unwrap().size(), 0);
+        assert!(
+            sampler(&empty, None, &SamplerOptions::default()).unwrap().draw().unwrap().is_empty()
+        );
+    }
+}

@@ -67,3 +67,13 @@ fn a_power_needs_an_l_or_a_projection() {
     }
     assert_fails(sampler(&mixed, Some(3), &options), ErrorKind::Unsupported, &["power"]);
 }
+
+#[test]
+fn a_chain_serves_a_few_items_of_a_large_kernel() {
+    let spectrum = Vec::from_iter(uniform(400, 1).iter().map(|value| 0.45 + 0.4 * value));
+    let kernel = dense(&with_spectrum(&spectrum, 2), Marginal, true).unwrap();
+    let exact = SamplerOptions { tolerance: Some(0.0), ..Default::default() };
+    assert_eq!(sampler(&kernel, Some(5), &SamplerOptions::default()).unwrap().method(), "down-up");
+    assert_eq!(sampler(&kernel, Some(5), &exact).unwrap().error_bound(), 0.0);
+    assert_eq!(sampler(&kernel, None, &SamplerOptions::default()).unwrap().method(), "lu");
+}

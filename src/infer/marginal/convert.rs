@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::modes::Modes;
 use super::pencil::{Pencil, unbalance};
 use super::{Loaded, plain_law, start};
-use crate::error::{Error, ErrorKind, Result, failure};
+use crate::error::{Error, Result, failure};
 use crate::infer::general::Spectrum;
 use crate::kernel::classical::{Derived, MOST_DENSE, Names, SpanningTree};
 use crate::kernel::{Form, Kernel};
@@ -29,23 +29,17 @@ pub fn to_marginal(kernel: &Arc<dyn Kernel>, control: &Control) -> Result<Arc<dy
     let properties = kernel.properties();
     let thin = kernel.features().is_some_and(|table| table.columns() < table.rows());
     if thin || (properties.symmetric && kernel.size() > MOST_DENSE) {
-        return renamed(from_spectrum(&law, &work)?, &**kernel);
+        return renamed(marginal_features(&law, &work)?, &**kernel);
     }
     let loaded = Loaded::new(&law, &work)?;
-    let (proven, process) = match (loaded.proven, loaded.into_process(&law, &work)) {
-        // Elimination cannot see past eigenvalues of L that are huge.
-        (_, Err(error)) if properties.symmetric && error.kind() == ErrorKind::Unsupported => {
-            return renamed(from_spectrum(&law, &work)?, &**kernel);
-        }
-        (proven, process) => (proven, process?),
-    };
+    let (proven, process) = (loaded.proven, loaded.into_process(&law, &work)?);
     let marginal =
         Derived::from_matrix("marginal", Form::Marginal, process.symmetric, process.matrix);
     renamed(marginal.with_proof(proven), &**kernel)
 }
 
 /// K as features: the eigenvectors of L, each scaled by the root of its chance of being used.
-fn from_spectrum(law: &Law, work: &Work) -> Result<Derived> {
+pub(super) fn marginal_features(law: &Law, work: &Work) -> Result<Derived> {
     let spectrum = Spectrum::of(law, work)?;
     let (roots, width) =
         (Vec::from_iter(spectrum.chances()?.into_iter().map(f64::sqrt)), spectrum.rank.max(1));

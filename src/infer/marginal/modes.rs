@@ -137,10 +137,10 @@ pub(crate) fn is_symmetric_marginal(law: &Law) -> bool {
 }
 
 /// The same conditions on another kernel and size.
-fn moved(law: &Law, kernel: Derived, size: Size) -> Result<Reduced> {
+fn moved(law: &Law, kernel: Derived, size: Size) -> Result<Law> {
     let include = memory::copied(&law.include)?;
     let conditions = Conditions { quality: law.quality.clone(), include, exclude: Vec::new() };
-    Law::new(Arc::new(kernel), size, &conditions, law.power).map(Reduced::Likelihood)
+    Law::new(Arc::new(kernel), size, &conditions, law.power)
 }
 
 /// Refuses a size that a projection of this rank does not have.
@@ -157,33 +157,39 @@ pub(crate) fn check_projection(size: Size, rank: usize) -> Result<()> {
     Ok(())
 }
 
+/// The same law on an L, if that needs no eigenvectors: K is a matrix with no eigenvalue near 1.
+pub(crate) fn reduce_directly(law: &Law, work: &Work) -> Result<Option<Law>> {
+    if law.kernel.features().is_some() {
+        return Ok(None);
+    }
+    let pencil = Pencil::whole(&*law.kernel, work)?;
+    if !is_far_from_certain(&pencil.matrix)? {
+        return Ok(None);
+    }
+    moved(law, as_likelihood(likelihood_matrix(&pencil, work)?), law.size).map(Some)
+}
+
+fn as_likelihood(matrix: Square) -> Derived {
+    Derived::from_matrix("likelihood", Form::Likelihood, true, matrix)
+}
+
 pub(crate) fn reduce(law: &Law, work: &Work) -> Result<Reduced> {
     let kernel = &*law.kernel;
-    // A projection is its own L. Its entries are solves, which a matrix saves repeating.
+    // A projection is its own L.
     if let Some(rank) = kernel.downcast_ref::<SpanningTree>().map(SpanningTree::rank) {
         check_projection(law.size, rank)?;
-        let matrix = whole_matrix(kernel, work)?;
-        return moved(
-            law,
-            Derived::from_matrix("likelihood", Form::Likelihood, true, matrix),
-            Size::Fixed(rank),
-        );
+        return moved(law, as_likelihood(whole_matrix(kernel, work)?), Size::Fixed(rank))
+            .map(Reduced::Likelihood);
     }
-    if kernel.features().is_none() {
-        let pencil = Pencil::whole(kernel, work)?;
-        if is_far_from_certain(&pencil.matrix)? {
-            let matrix = likelihood_matrix(&pencil, work)?;
-            return moved(
-                law,
-                Derived::from_matrix("likelihood", Form::Likelihood, true, matrix),
-                law.size,
-            );
-        }
+    if let Some(law) = reduce_directly(law, work)? {
+        return Ok(Reduced::Likelihood(law));
     }
     let modes = Modes::of(kernel, work)?;
     let certain = modes.certain();
-    let with =
-        |odds: &[f64], size| moved(law, modes.kernel("likelihood", Form::Likelihood, odds)?, size);
+    let with = |odds: &[f64], size| {
+        moved(law, modes.kernel("likelihood", Form::Likelihood, odds)?, size)
+            .map(Reduced::Likelihood)
+    };
     let tame = modes.values.first().is_none_or(|&largest| largest < 1.0 - NEARLY_CERTAIN);
     if tame || (certain == 0 && law.power != 1.0) {
         return with(&modes.odds(1.0), law.size);

@@ -9,6 +9,7 @@ use crate::infer::probabilities;
 use crate::kernel::Kernel;
 use crate::kernel::classical::MOST_DENSE;
 use crate::law::{Law, Size};
+use crate::linalg::square::largest_size;
 use crate::memory;
 use crate::work::Work;
 
@@ -65,8 +66,7 @@ fn log_weights(law: &Law, work: &Work) -> Result<Vec<f64>> {
             loaded.pencil.moves(&inside, work)?.filter(|found| found.1.is_sound())
         {
             for (place, &item) in loaded.items.iter().enumerate() {
-                let rounding =
-                    1e-14 * moves.row(place).iter().fold(0.0, |m: f64, x| m.max(x.abs()));
+                let rounding = 1e-14 * largest_size(moves.row(place));
                 let gain = moves[(place, place)];
                 logs[item] = log_weight(item, if gain > rounding { gain } else { 0.0 });
             }

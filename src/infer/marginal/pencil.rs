@@ -9,7 +9,7 @@ use super::tune::shares;
 use crate::error::{Result, ensure};
 use crate::kernel::classical::{admissible, check_dense, matrix_of};
 use crate::kernel::{Form, Kernel};
-use crate::linalg::square::{Determinant, Lu, Square};
+use crate::linalg::square::{Determinant, Lu, Square, largest_size};
 use crate::memory;
 use crate::work::Work;
 
@@ -98,7 +98,7 @@ impl Pencil {
             self.write_row(item, (a, b), row);
             // The terms set the scale, so that what is left of 1 - 1 stays small.
             let terms = a * self.matrix[(item, item)].abs() + b;
-            *scale = row.iter().fold(terms.max(f64::MIN_POSITIVE), |m, x| m.max(x.abs())).recip();
+            *scale = largest_size(row).max(terms).max(f64::MIN_POSITIVE).recip();
             for (entry, largest) in row.iter_mut().zip(&mut columns) {
                 *entry *= *scale;
                 *largest = largest.max(entry.abs());

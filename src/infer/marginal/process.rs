@@ -2,14 +2,16 @@
 
 use std::f64::consts::LN_2;
 
+use super::convert::marginal_features;
 use super::pencil::{Pencil, certain, unbalance};
 use super::tune::{SizeMoments, shares, tune};
 use crate::error::{ErrorKind, Result, ensure, failure};
+use crate::infer::general;
 use crate::kernel::Form;
-use crate::kernel::classical::{Ascents, check_dense};
+use crate::kernel::classical::{Ascents, check_dense, matrix_of};
 use crate::law::{Law, Size};
 use crate::linalg::log_add;
-use crate::linalg::square::Square;
+use crate::linalg::square::{Square, largest_size};
 use crate::memory;
 use crate::work::Work;
 
@@ -34,6 +36,7 @@ pub(crate) struct Process {
     pub(super) log_z: f64,
     /// The total weight of the sets, with each item's shares.
     pub(super) log_total: f64,
+    least_pivot: f64,
 }
 
 /// The logarithm of the odds that a law's conditions put on an item.
@@ -56,7 +59,14 @@ pub(crate) fn size_moments(matrix: &Square) -> SizeMoments {
 impl Process {
     /// A marginal kernel as it is: every share is a half.
     fn plain(items: Vec<usize>, matrix: Square, symmetric: bool) -> Self {
-        Self { log_z: 0.0, log_total: -LN_2 * items.len() as f64, items, matrix, symmetric }
+        Self {
+            least_pivot: 1.0,
+            log_z: 0.0,
+            log_total: -LN_2 * items.len() as f64,
+            items,
+            matrix,
+            symmetric,
+        }
     }
 }
 
@@ -85,13 +95,27 @@ impl Loaded {
         self.pencil.form == Form::Marginal && self.log_odds.iter().all(|&odds| odds == 0.0)
     }
 
-    /// [`process`](Self::process), without a copy if the kernel is already the answer.
+    /// [`process`](Self::process), for those who need only the matrix. There is no copy if the
+    /// kernel is already the answer.
     pub fn into_process(self, law: &Law, work: &Work) -> Result<Process> {
         if self.is_plain() && law.size == (Size::Any { expected: None }) {
             let (items, Pencil { matrix, symmetric, .. }) = (self.items, self.pencil);
             return Ok(Process::plain(items, matrix, symmetric));
         }
-        self.process(law, work)
+        let outcome = self.process(law, work);
+        // Huge eigenvalues of L cost elimination its digits, but not the eigenvectors theirs.
+        let doubtful = match &outcome {
+            Ok(process) => process.least_pivot < 1e-6,
+            Err(error) => matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Infeasible),
+        };
+        if !doubtful || !general::applies(law) || matches!(law.size, Size::Fixed(_)) {
+            return outcome;
+        }
+        let features = marginal_features(law, work)?;
+        let free = self.items.iter().zip(&self.log_odds).filter(|(_, odds)| odds.is_finite());
+        let items = Vec::from_iter(free.map(|(&item, _)| item));
+        let matrix = matrix_of(&features, &items, work)?;
+        Ok(Process::plain(items, matrix, true))
     }
 
     /// Applies the conditions, and scales the kernel to the law's size.
@@ -136,8 +160,7 @@ impl Loaded {
             return -free().map(|row| self.log_odds[row]).sum::<f64>()
                 / free().count().max(1) as f64;
         }
-        let largest =
-            |row| self.pencil.matrix.row(row).iter().fold(0.0, |m: f64, x| m.max(x.abs()));
+        let largest = |row| largest_size(self.pencil.matrix.row(row));
         let heaviest =
             free().map(|row| largest(row).ln() + self.log_odds[row]).fold(f64::MIN, f64::max);
         let share = (wanted - law.include.len() as f64).max(0.1) / self.items.len() as f64;
@@ -169,6 +192,7 @@ impl Loaded {
         );
         unbalance(&mut matrix, &scales, symmetric);
         let items = free.iter().map(|&row| self.items[row]).collect();
-        Ok(Some(Process { items, matrix, symmetric, log_z, log_total }))
+        let least_pivot = mixture.determinant.least_pivot;
+        Ok(Some(Process { items, matrix, symmetric, log_z, log_total, least_pivot }))
     }
 }

@@ -13,7 +13,7 @@ use super::{Ascents, Derived};
 use crate::error::{Error, Index, Result, failure};
 use crate::kernel::{Form, Kernel};
 use crate::linalg::scratch;
-use crate::linalg::square::{Square, sized};
+use crate::linalg::square::{Square, largest_size, sized};
 use crate::memory;
 use crate::work::Work;
 
@@ -92,23 +92,30 @@ fn is_accretive_in<T: RealField + bytemuck::Zeroable>(
     form: Form,
     work: &Work,
 ) -> Result<bool> {
-    const TILE: usize = 16;
+    const TILE: usize = 32;
     let size = matrix.size;
     // A unit diagonal makes the allowance for rounding relative. A zero one takes its row's scale.
     let scales = memory::collected((0..size).map(|i| {
-        let largest =
-            matrix.row(i).iter().fold(0.0, |m: f64, x| if x.abs() > m { x.abs() } else { m });
+        let largest = largest_size(matrix.row(i));
         (matrix[(i, i)].abs() + 1e-9 * largest).max(f64::MIN_POSITIVE).sqrt().recip()
     }))?;
     let allowance = ROUNDING * (size as f64).sqrt();
     let mut sum: Vec<T> = memory::zeroed(size * size)?;
     for first in (0..size).step_by(TILE) {
-        for j in first..size {
-            for i in first..(first + TILE).min(j + 1) {
-                let entry = (matrix[(i, j)] / 2.0 + matrix[(j, i)] / 2.0) * scales[i] * scales[j];
-                sum[i * size + j] = from_f64(if i == j { entry + allowance } else { entry });
+        for columns in (first..size).step_by(TILE).map(|start| start..size.min(start + TILE)) {
+            for i in first..size.min(first + TILE) {
+                let mirror = matrix.values[columns.start * size + i..].iter().step_by(size);
+                let terms =
+                    matrix.row(i)[columns.clone()].iter().zip(mirror).zip(&scales[columns.clone()]);
+                for (out, ((a, b), scale)) in sum[i * size..][columns.clone()].iter_mut().zip(terms)
+                {
+                    *out = from_f64((a / 2.0 + b / 2.0) * scales[i] * scale);
+                }
             }
         }
+    }
+    for (i, entry) in matrix.diagonal().enumerate() {
+        sum[i * (size + 1)] = from_f64(entry * scales[i] * scales[i] + allowance);
     }
     let mut scaled: Vec<T> = Vec::new();
     if form == Form::Marginal {

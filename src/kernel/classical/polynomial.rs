@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Derived;
 use crate::error::{Index, Result, ensure};
 use crate::kernel::{Builtin, Form, Kernel};
+use crate::linalg::square::largest_size;
 use crate::linalg::{axpy, dot};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
@@ -77,7 +78,7 @@ pub fn orthogonal_polynomial(
 
 /// Scales a vector to length 1, and gives the length that it had.
 fn normalise(vector: &mut [f64]) -> f64 {
-    let largest = vector.iter().fold(f64::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
+    let largest = largest_size(vector).max(f64::MIN_POSITIVE);
     vector.iter_mut().for_each(|value| *value /= largest);
     let length = dot(vector, vector).sqrt();
     vector.iter_mut().for_each(|value| *value /= length);

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, failure};
 use crate::infer::general::Spectrum;
 use crate::infer::marginal::modes::{
-    Modes, NEARLY_CERTAIN, Reduced, is_symmetric_marginal, reduce,
+    Modes, NEARLY_CERTAIN, Reduced, is_symmetric_marginal, reduce, reduce_directly,
 };
 use crate::kernel::Form;
 use crate::kernel::classical::check_dense;
@@ -14,7 +14,7 @@ use crate::linalg::log_elementary;
 use crate::memory;
 use crate::random::Stream;
 use crate::sampler::choose::choose;
-use crate::sampler::general::spectral;
+use crate::sampler::general::{self, spectral};
 use crate::sampler::method::{Method, MethodEntry, Plan, Planner, Request};
 use crate::work::Work;
 
@@ -52,7 +52,9 @@ fn plan_spectral<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>>
     }
     seconds += request.draws * spectral::draw_seconds(law, kernel.rank_bound());
     let build = move |work: &Work| match reduce(law, work)? {
-        Reduced::Likelihood(law) => run("spectral", Request { law, ..request.clone() }, work),
+        Reduced::Likelihood(law) => {
+            Ok(choose(&Request { law, ..request.clone() }, Some("spectral"), false, work)?.1)
+        }
         Reduced::Mixed(modes) => {
             let modes = modes.conditioned(law, work)?;
             let size = if let Size::Any { .. } = law.size {
@@ -71,30 +73,38 @@ fn plan_spectral<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>>
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
 }
 
-fn run(name: &str, request: Request, work: &Work) -> Result<Box<dyn Method>> {
-    Ok(choose(&request, Some(name), false, work)?.1)
-}
-
-/// A chain's bound is known only once L is, which costs as much as an exact method. So it makes
-/// an offer only where there is no other.
+/// A chain's cost and bound are known only once L is, so its offer is a chain that is ready.
 fn plan_chain<'a>(name: &str, request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
-    ensure!(to_beat == f64::INFINITY, Unsupported, "method \"{name}\" would be slower");
-    let method = match reduce(&request.law, work)? {
-        Reduced::Likelihood(law) => run(name, Request { law, ..request.clone() }, work)?,
-        Reduced::Mixed(modes) => approximate(name, request, modes, work)?,
+    let slower = || failure!(Unsupported, "method \"{name}\" would be slower");
+    let reduced = if to_beat == f64::INFINITY {
+        reduce(&request.law, work)?
+    } else {
+        let conversion = 1e-3 + 5e-11 * (request.law.kernel.size() as f64).powi(3);
+        if name == "swap" || request.tolerance == 0.0 || 2.0 * conversion > to_beat {
+            return Err(slower());
+        }
+        Reduced::Likelihood(reduce_directly(&request.law, work)?.ok_or_else(slower)?)
     };
-    let (seconds, error_bound) = (if name == "swap" { 2.0 } else { 1.0 }, method.error_bound());
-    Ok(Plan { seconds, error_bound, build: Box::new(|_| Ok(method)) })
+    let (request, leak) = match reduced {
+        Reduced::Likelihood(law) => (Request { law, ..request.clone() }, 0.0),
+        Reduced::Mixed(modes) => approximate(request, modes, work)?,
+    };
+    let entry = general::METHODS.iter().find(|entry| entry.name == name).ok_or_else(slower)?;
+    let Plan { seconds, build, .. } = (entry.plan)(&request, to_beat, work)?;
+    if seconds > to_beat {
+        return Err(slower());
+    }
+    let method = Leaking { chain: build(work)?, leak };
+    Ok(Plan {
+        seconds,
+        error_bound: method.error_bound(),
+        build: Box::new(|_| Ok(Box::new(method))),
+    })
 }
 
-/// Runs a chain on an L that has a large eigenvalue for each infinite one. The laws agree as long
-/// as a draw uses all of those, and the chance that it does not joins the error bound.
-fn approximate(
-    name: &str,
-    request: &Request,
-    modes: Modes,
-    work: &Work,
-) -> Result<Box<dyn Method>> {
+/// The request on an L that has a large eigenvalue for each infinite one. The laws agree as long as
+/// a draw uses all of those, so the chance that it does not bounds the difference.
+fn approximate(request: &Request, modes: Modes, work: &Work) -> Result<(Request, f64)> {
     let law = &request.law;
     ensure!(
         law.power == 1.0,
@@ -116,11 +126,10 @@ fn approximate(
 
     let kernel = Arc::new(modes.kernel("likelihood", Form::Likelihood, &odds)?);
     let law = Law { kernel, quality: None, ..law.clone() };
-    let chain =
-        run(name, Request { law, tolerance: request.tolerance / 2.0, ..request.clone() }, work)?;
-    Ok(Box::new(Leaking { chain, leak }))
+    Ok((Request { law, tolerance: request.tolerance / 2.0, ..request.clone() }, leak))
 }
 
+/// A chain whose target is at most `leak` from the true law.
 struct Leaking {
     chain: Box<dyn Method>,
     leak: f64,

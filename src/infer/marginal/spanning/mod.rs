@@ -89,20 +89,18 @@ fn log_weights(law: &Law, graph: &Graph) -> Result<(Vec<f64>, f64)> {
 struct Trees {
     law: Law,
     circuit: Circuit,
-    factor: Factor,
     log_total: f64,
 }
 
 fn probabilities(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
     let circuit = Circuit::new(law, graph_of(law)?, work)?;
     let network = circuit.core.network();
-    let factorise = || Factor::new(network, network.anchors()?, work);
     // The matrix-tree theorem.
-    let pivots = factorise()?.into_pivots();
+    let pivots = Factor::new(network, network.anchors()?, work)?.into_pivots();
     let logs =
         pivots.iter().filter(|&&pivot| pivot > 0.0).map(|pivot| pivot.ln() + network.unit.ln());
     let log_total = circuit.log_factor + logs.sum::<f64>();
-    Ok(Box::new(Trees { law: law.clone(), factor: factorise()?, circuit, log_total }))
+    Ok(Box::new(Trees { law: law.clone(), circuit, log_total }))
 }
 
 impl Probabilities for Trees {
@@ -122,15 +120,8 @@ impl Probabilities for Trees {
     fn inclusion(&mut self, out: &mut [f64], work: &Work) -> Result<()> {
         let core = &self.circuit.core;
         let (network, ends) = (core.network(), edge_nodes(core)?);
-        let diagonal = self.factor.inverse_diagonal(work)?;
-        let mut chances = memory::with_capacity(ends.len())?;
-        for &[a, b] in &ends {
-            work.tick("solving", chances.len() as u64, ends.len() as u64)?;
-            let mut potentials = memory::zeroed(network.nodes())?;
-            potentials[a as usize] = [1.0];
-            self.factor.solve(&mut potentials);
-            chances.push(potentials[b as usize][0]);
-        }
+        let factor = Factor::new(network, network.anchors()?, work)?;
+        let (diagonal, mut chances) = factor.inverse_on_edges(&ends, work)?;
         for (edge, (chance, ends)) in chances.iter_mut().zip(ends).enumerate() {
             let (weight, [a, b]) = (
                 core.weight(edge).unwrap_or_default() / network.unit,
