@@ -43,7 +43,7 @@ def rows() -> Iterator[Row | str]:
     if not julia:
         yield "There is no Julia."
         return
-    yield "Generated inputs. Each time is the least of several runs, after compilation."
+    yield "Generated inputs, column-major on both sides. Each time is the least of several runs."
     for line in measure(julia).splitlines():
         work, theirs, ours = line.split("\t")
         if work == "small":

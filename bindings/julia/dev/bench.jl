@@ -34,11 +34,27 @@ function with_buffer(work::Function, count::Int)::Nothing
     Libc.free(buffer)
 end
 
+"The options that make C lay out its tables as Julia does."
+function by_columns()::Pointer
+    options = @ccall LIB.kdpp_options_new()::Pointer
+    ok(@ccall LIB.kdpp_options_set_text(options::Pointer, "layout"::Cstring, "column"::Cstring)::Cint)
+    return options
+end
+
+"A sampler with seed 1 and, unlike the package's, no progress callback."
+function bare_sampler(kernel::Pointer, k::Int, draws::Int = 1)::Pointer
+    options = @ccall LIB.kdpp_options_new()::Pointer
+    ok(@ccall LIB.kdpp_options_set_int(options::Pointer, "draws"::Cstring, draws::Int64)::Cint)
+    walk = made() do out
+        @ccall LIB.kdpp_sampler_new(kernel::Pointer, k::Csize_t, 1::UInt64, options::Pointer, out::Ref{Pointer})::Cint
+    end
+    @ccall LIB.kdpp_options_free(options::Pointer)::Cvoid
+    return walk
+end
+
 "Makes a sampler, draws once, and frees both it and the kernel."
 function first_draw(kernel::Pointer, k::Int)::Nothing
-    walk = made() do out
-        @ccall LIB.kdpp_sampler_new(kernel::Pointer, k::Csize_t, 1::UInt64, C_NULL::Pointer, out::Ref{Pointer})::Cint
-    end
+    walk = bare_sampler(kernel, k)
     draw_many(walk, 1, k)
     @ccall LIB.kdpp_sampler_free(walk::Pointer)::Cvoid
     @ccall LIB.kdpp_kernel_free(kernel::Pointer)::Cvoid
@@ -49,8 +65,9 @@ draw_many(walk::Pointer, draws::Int, k::Int)::Nothing = with_buffer(draws * k) d
     @ccall LIB.kdpp_sampler_draw_many(walk::Pointer, draws::Csize_t, items::Pointer, (draws * k)::Csize_t)::Cint
 end
 
-function later_draws(work::String, walk::KDPP.Sampler, draws::Int)::Nothing
-    compare(work, () -> draw_many(walk.handle.pointer, draws, walk.k), () -> draw(seekstart(walk), draws))
+function later_draws(work::String, kernel::KDPP.Kernel, k::Int, draws::Int)::Nothing
+    walk, bare = sampler(kernel, k; seed = 1, draws), bare_sampler(kernel.handle.pointer, k, draws)
+    compare(work, () -> draw_many(bare, draws, k), () -> draw(seekstart(walk), draws))
 end
 
 function trees(rng::AbstractRNG, nodes::Int = 1_000_000)::Nothing
@@ -72,8 +89,9 @@ function trees(rng::AbstractRNG, nodes::Int = 1_000_000)::Nothing
 
     tips = kernel(KDPP.Tree(parents))
     walk, count = sampler(tips, 200; seed = 1, draws = 1000), length(tips)
-    later_draws("the same, 10 later draws", walk, 10)
-    chances(out) = @ccall LIB.kdpp_sampler_inclusion(walk.handle.pointer::Pointer, out::Pointer, count::Csize_t)::Cint
+    later_draws("the same, 10 later draws", tips, 200, 10)
+    bare = bare_sampler(tips.handle.pointer, 200, 1000)
+    chances(out) = @ccall LIB.kdpp_sampler_inclusion(bare::Pointer, out::Pointer, count::Csize_t)::Cint
     compare("the same, inclusion probabilities", () -> with_buffer(chances, count), () -> inclusion(walk))
     threaded = sampler(tips, 200; seed = 1, draws = 1000, threads = 2)
     compare("the same, 1,000 draws on two threads", (() -> draw(seekstart(s), 1000) for s in (walk, threaded))...)
@@ -82,7 +100,7 @@ end
 function graphs(side::Int = 300)::Nothing
     cell = LinearIndices((side, side))
     grid = KDPP.Graph([vec(cell[1:end-1, :] .=> cell[2:end, :]); vec(cell[:, 1:end-1] .=> cell[:, 2:end])])
-    later_draws("a $side × $side grid, a later draw, k = 200", sampler(kernel(grid), 200; seed = 1), 1)
+    later_draws("a $side × $side grid, a later draw, k = 200", kernel(grid), 200, 1)
 end
 
 function gaussian(points::Matrix{Float64}, i::Int, j::Int)::Float64
@@ -100,13 +118,12 @@ function users_kernels(rng::AbstractRNG, n::Int = 2000, many::Int = 100_000)::No
     once(kernel) = KDPP.closing(kernel -> sample(kernel, 50; seed = 1), kernel)
     compare("G(2,000) as a matrix, first, k = 50", () -> first_draw(made(dense), 50), () -> once(kernel(matrix)))
 
-    by_rows = randn(rng, 100, 20_000)
-    by_columns = permutedims(by_rows)
+    table, options = randn(rng, 20_000, 100), by_columns()
     features(out) = @ccall LIB.kdpp_kernel_features(
-        20_000::Csize_t, 100::Csize_t, by_rows::Pointer, C_NULL::Pointer, out::Ref{Pointer},
+        20_000::Csize_t, 100::Csize_t, table::Pointer, options::Pointer, out::Ref{Pointer},
     )::Cint
     in_c() = first_draw(made(features), 50)
-    compare("20,000 × 100 features, first, k = 50", in_c, () -> once(kernel(:features, by_columns)))
+    compare("20,000 × 100 features, first, k = 50", in_c, () -> once(kernel(:features, table)))
 
     entries = dlsym(dlopen(only(ARGS)), :gaussian)
     callback(out) = @ccall LIB.kdpp_kernel_batch_callback(
@@ -116,16 +133,19 @@ function users_kernels(rng::AbstractRNG, n::Int = 2000, many::Int = 100_000)::No
     compare("G(100,000) as a closure, first, k = 50", () -> first_draw(made(callback), 50), closure)
 
     small = matrix[1:20, 1:20]
-    later_draws("20 items, 10,000 draws, k = 5", sampler(kernel(small), 5; seed = 1, draws = 10_000), 10_000)
+    later_draws("20 items, 10,000 draws, k = 5", kernel(small), 5, 10_000)
     sample(small, 5)
     println("small\t0\t", minimum(_ -> @elapsed(foreach(_ -> sample(small, 5), 1:100)) / 100, 1:50))
 end
 
 function designs(k::Int = 100_000, columns::Int = 10)::Nothing
-    walk, cells = sampler(kernel(:lhs, columns), k; seed = 1), k * columns
-    both_tables(tables) = @ccall LIB.kdpp_sampler_draw_design(
-        seekstart(walk).handle.pointer::Pointer, tables::Pointer, (tables + 8cells)::Pointer, cells::Csize_t,
-    )::Cint
+    lhs = made(out -> @ccall LIB.kdpp_kernel_lhs(columns::Csize_t, by_columns()::Pointer, out::Ref{Pointer})::Cint)
+    walk, bare, cells = sampler(kernel(:lhs, columns), k; seed = 1), bare_sampler(lhs, k), k * columns
+    function both_tables(levels)
+        points = levels + 8cells
+        @ccall LIB.kdpp_sampler_seek(bare::Pointer, 0::UInt64)::Cint
+        @ccall LIB.kdpp_sampler_draw_design(bare::Pointer, levels::Pointer, points::Pointer, cells::Csize_t)::Cint
+    end
     compare("a 100,000 × 10 design", () -> with_buffer(both_tables, 2cells), () -> draw(seekstart(walk)))
 end
 

@@ -18,7 +18,11 @@ function storage(values::Flipped)
     return memory, :row, is_own
 end
 
+refuse_layout() = refuse("Julia's arrays need no `layout`; use `transpose` to swap rows and columns")
+
 function table_kernel(name::String, values::Any; borrow::Bool = false, labels = nothing, keywords...)::Kernel
+    haskey(keywords, :layout) && refuse_layout()
+    haskey(keywords, :matrix) && refuse("the matrix is given twice")
     if values isa AbstractMatrix && issparse(values) && length(values) > MOST_CELLS_TO_FILL && name != "points"
         return sparse_kernel(name, values; borrow, labels, keywords...)
     end
@@ -26,7 +30,9 @@ function table_kernel(name::String, values::Any; borrow::Bool = false, labels = 
     rows, columns = layout == :row ? reverse(size(memory)) : size(memory)
     name == "dense" && require_square(rows, columns)
     lent = borrow || is_own
-    options = Options(last(registry_entry(name)), (; keywords..., layout, borrow = lent))
+    options = Options(isempty(keywords) ? OptionInfo[] : last(registry_entry(name)), keywords)
+    set!(options, :layout, layout)
+    set!(options, :borrow, lent)
     roots, bytes = lent ? (memory, 0) : (nothing, 8 * length(memory))
     return GC.@preserve memory from_memory(name, pointer(memory), rows, columns, options, roots, labels, bytes)
 end

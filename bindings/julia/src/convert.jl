@@ -37,7 +37,9 @@ to_one!(numbers::Array{Int})::Array{Int} = numbers .+= 1
 
 "An array for the library to fill."
 function buffer(::Type{T}, dims::Vararg{Int,N})::Array{T,N} where {T,N}
-    prod(Float64, dims) * sizeof(T) <= Sys.total_memory() ||
+    bytes = prod(Float64, dims) * (isbitstype(T) ? sizeof(T) : sizeof(Ptr{Cvoid}))
+    # Asking the system takes longer than a small draw.
+    bytes < 2^28 || bytes <= Sys.total_memory() ||
         throw(KDPPError(:too_large, "a result of $(join(dims, " × ")) values does not fit in memory"))
     return Array{T,N}(undef, dims)
 end

@@ -37,7 +37,7 @@ Tells the collector about the library's memory, which it cannot see, so that a l
 large handles does not fill the machine. The ballast is never touched, and so takes no real memory.
 """
 function weigh!(handle::Handle, bytes::Real)::Handle
-    bytes < 2^16 || (handle.ballast = @ccall jl_malloc(min(bytes, 2^28)::Csize_t)::Ptr{Cvoid})
+    bytes < 2^16 || (handle.ballast = @ccall jl_malloc(floor(min(bytes, 2^28))::Csize_t)::Ptr{Cvoid})
     return handle
 end
 

@@ -18,7 +18,7 @@ Makes a kernel with `create(options, out)`. It keeps `roots` alive, and holds ab
 its items' own.
 """
 function new_kernel(
-    create::F, name::String, options::Options; roots = nothing, labels = nothing, bytes::Int = 0,
+    create::F, name::String, options::Options; roots = nothing, labels = nothing, bytes::Real = 0,
 )::Kernel where {F}
     out = Ref(C_NULL)
     closing(options -> create(options, out), options)

@@ -4,7 +4,8 @@
 function derived(create::F, call::Symbol, parent::Kernel, keywords::Any)::Kernel where {F}
     (; roots, guard) = parent.handle
     options = Options(call, keywords; kernel = parent, guard)
-    made = new_kernel(create, parent.name, options; roots, bytes = 8min(length(parent), 2^13)^2)
+    is_whole_matrix = call != :kernel_condition || is_marginal(parent)
+    made = new_kernel(create, parent.name, options; roots, bytes = is_whole_matrix ? 8.0length(parent)^2.0 : 0)
     parent.labels === nothing && return made
     # Items keep their sources, which is how their labels follow them.
     return labelled(made, parent.labels[indexin(sources(made), sources(parent))])

@@ -10,7 +10,7 @@ struct OptionInfo
     type::OptionType
 end
 
-name_of(info::OptionInfo)::Symbol = Symbol(unsafe_string(info.name))
+name_of(info::OptionInfo)::Symbol = @ccall jl_symbol(info.name::Cstring)::Ref{Symbol}
 
 "The options of a C function, named without its prefix."
 function options_of(call::Symbol)::Vector{OptionInfo}

@@ -91,10 +91,11 @@ kernel((a, b) -> exp(-abs(a - b)), 0:0.1:10)
 """
 function kernel(name::Label, arguments...; labels = nothing, keywords...)::Kernel
     text = String(name)
+    text in TABLE_KERNELS && length(arguments) == 1 && return table_kernel(text, only(arguments); labels, keywords...)
     infos = last(registry_entry(text))
     given = append_keywords!(Pair{Symbol,Any}[], keywords)
     is_given(option::Symbol) = any(keyword -> first(keyword) == option, given)
-    is_given(:layout) && refuse("Julia's arrays need no `layout`; use `transpose` to swap rows and columns")
+    is_given(:layout) && refuse_layout()
     required = Symbol[name_of(info) for info in infos if info.default == C_NULL && !is_given(name_of(info))]
     length(arguments) <= length(required) ||
         refuse("too many arguments for the $text kernel, which needs ($(join(required, ", "))); the rest are keywords")
@@ -105,9 +106,7 @@ function kernel(name::Label, arguments...; labels = nothing, keywords...)::Kerne
         matrix = last(popat!(given, findfirst(keyword -> first(keyword) == :matrix, given)))
         return table_kernel(text, matrix; labels, given...)
     end
-    if text == "lhs"
-        push!(given, :layout => "column")
-    end
+    text == "lhs" && push!(given, :layout => "column")
     return new_kernel(text, Options(infos, given); labels) do options, out
         @checked kdpp_kernel_new(text::Cstring, options::Handle, out::Output)
     end

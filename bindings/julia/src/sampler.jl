@@ -56,10 +56,17 @@ function new_sampler(kernel::Kernel, k::Union{Int,Nothing}, seed::Union{UInt64,N
     (; roots, guard) = kernel.handle
     progress = something(options.handle.progress, Some(kernel.handle.progress))
     handle = Handle(:sampler, out[], @address(kdpp_sampler_free); roots, guard, progress)
-    weigh!(handle, 32.0length(kernel))
     type = has_designs(kernel) ? Design : Vector{Int}
     # Its own share of the kernel answers for labels and sizes after the user's has been closed.
-    return Sampler{type}(handle, shared(kernel), k, seed, options, ReentrantLock(), Int[])
+    made = Sampler{type}(handle, shared(kernel), k, seed, options, ReentrantLock(), Int[])
+    weigh!(handle, rough_bytes(made))
+    return made
+end
+
+function rough_bytes(sampler::Sampler)::Float64
+    items = Float64(length(sampler.kernel))
+    is_factorised = items > 64 && method(sampler) in ("spectral", "lu")
+    return 8items * (!is_factorised ? 4 : sampler.kernel.name in ("features", "fitted") ? 64 : items)
 end
 
 function Base.close(sampler::Sampler)::Nothing

@@ -2,10 +2,10 @@
 
 "Those of the keywords that `call` takes, and the rest. Both halves report progress."
 function split_keywords(call::Symbol, keywords::AbstractDict)::NTuple{2,Vector{Pair{Symbol,Any}}}
-    infos, own, rest = options_of(call), Pair{Symbol,Any}[], Pair{Symbol,Any}[]
+    own, rest = Pair{Symbol,Any}[], Pair{Symbol,Any}[]
     for keyword in append_keywords!(Pair{Symbol,Any}[], keywords)
         name = first(keyword)
-        is_own = name in (:seed, :rng) || type_of(name, infos) !== nothing
+        is_own = name in (:seed, :rng) || type_of(name, options_of(call)) !== nothing
         (is_own || name == :progress) && push!(own, keyword)
         is_own || push!(rest, keyword)
     end
@@ -19,11 +19,10 @@ function on_data(choose::F, call::Symbol, data::Any, name::Union{Label,Nothing},
         data isa Path && refuse("say what the file holds: read_tree(path) or read_graph(path)")
         name = data isa Tree ? :intersection : data isa Graph ? :laplacian_pinv : :dense
     end
-    # The caller cannot change the table before the kernel is gone.
-    String(name) in TABLE_KERNELS && pushfirst!(rest, :borrow => true)
-    return closing(kernel(name, data; rest...)) do made
-        named(made, choose(made, own))
-    end
+    # The caller cannot change a table before its kernel is gone.
+    text = String(name)
+    made = text in TABLE_KERNELS ? table_kernel(text, data; borrow = true, rest...) : kernel(text, data; rest...)
+    return closing(made -> named(made, choose(made, own)), made)
 end
 
 named(kernel::Kernel, items::Vector{Int})::Vector = map(something, labels(kernel, items), sources(kernel, items))
