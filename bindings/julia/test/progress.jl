@@ -29,9 +29,13 @@ Sys.isunix() && @testset "Ctrl-C" begin
     Base.exit_on_sigint(false)
     try
         # The first report shows that the library is at work; the signal comes after it has returned.
-        senders = []
+        reports = 0
         command = `sh -c "sleep 0.05; kill -INT $(getpid())"`
-        interrupt(report...) = isempty(senders) && push!(senders, run(command; wait = false))
+        function interrupt(report...)
+            (reports += 1) == 1 && run(command; wait = false)
+            # If the signal is lost, fail and do not hang.
+            return reports > 300 ? :stop : nothing
+        end
         walk = sampler(kernel(L), 3; ENDLESS..., seed = 1, progress = interrupt)
         outcome = try
             draw(walk)
