@@ -15,6 +15,7 @@ tree <- kdpp_kernel(tree_path)
 points <- read_matrix("points", 5000)
 dense <- read_matrix("dense", 5000)
 tiny <- dense[1:20, 1:20]
+tiny_kernel <- kdpp_kernel(tiny)
 features <- read_matrix("features", 20000)
 graph <- kdpp_kernel(file.path(folder, "graph.edges"))
 cloud <- kdpp_kernel(points)
@@ -49,7 +50,8 @@ jobs <- list(
   threads = function() from_start(on_threads, 200),
   design = function() best_design(20, 2, seed = 1),
   callback = function() kdpp_sample(gaussian, 50, n = 5000, seed = 1),
-  small = function() for (i in 1:200) kdpp_sample(tiny, 5)
+  small = function() for (i in 1:200) kdpp_sample(tiny_kernel, 5),
+  one_line = function() for (i in 1:200) kdpp_sample(tiny, 5)
 )
 
 input <- file("stdin", "r")
@@ -57,6 +59,8 @@ while (length(name <- readLines(input, 1))) {
   inside <- 0
   start <- now()
   jobs[[name]]()
-  cat(now() - start, inside, "\n")
+  seconds <- now() - start
+  if (seconds > 0.02) gc()
+  cat(seconds, inside, "\n")
   flush(stdout())
 }

@@ -71,6 +71,7 @@ def c_jobs(folder: Path, arrays: dict[str, Any]) -> dict[str, tuple[str, Job]]:
     cloud = make("kernel_points", 5000, 5, arrays["points"])
     on_points = make("sampler_new", cloud, 50, 1, draws=20)
     lhs = make("kernel_lhs", 2)
+    by_column = np.ascontiguousarray(arrays["features"].T)
     return {
         "file": ("a file of 100,000 tips to the first draw", lambda: first_draw(read(), 200)),
         "tree": ("10 later draws from it, k = 200", lambda: from_start(on_tree, 10, 200)),
@@ -84,8 +85,10 @@ def c_jobs(folder: Path, arrays: dict[str, Any]) -> dict[str, tuple[str, Job]]:
             lambda: first_draw(make("kernel_dense", 5000, arrays["dense"], borrow=1), 50),
         ),
         "features": (
-            "20,000 × 100 features, first, k = 50",
-            lambda: first_draw(make("kernel_features", 20_000, 100, arrays["features"]), 50),
+            "20,000 × 100 borrowed features, first, k = 50",
+            lambda: first_draw(
+                make("kernel_features", 20_000, 100, by_column, layout="column", borrow=1), 50
+            ),
         ),
         "best": (
             "the best 20 of 5,000 points",
@@ -123,8 +126,12 @@ def measured(
 
     tiny = arrays["dense"][:20, :20].copy()
     peer = seconds(lambda: FiniteDPP("likelihood", L=tiny).sample_exact_k_dpp(5), repeats=200)
-    small = min(in_r("small")[0] for _ in range(TURNS)) / 200
-    yield at_most("5 of 20 items: kernel, sampler and draw", small, "DPPy", peer, 0.2)
+    for name, work in (
+        ("small", "a sampler made, drawn from and freed"),
+        ("one_line", "its kernel too"),
+    ):
+        ours = min(in_r(name)[0] for _ in range(TURNS)) / 200
+        yield at_most(f"5 of 20 items: {work}", ours, "DPPy", peer, 0.2)
 
 
 def rows() -> Iterator[Row | str]:
@@ -132,7 +139,7 @@ def rows() -> Iterator[Row | str]:
     if not shutil.which("Rscript"):
         yield "Not measured: R is not installed."
         return
-    yield "All inputs are generated."
+    yield "All inputs are generated. R collects its garbage between the longer runs, untimed."
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         install(folder)

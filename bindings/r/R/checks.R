@@ -36,7 +36,7 @@ described <- function(x) {
 is_string <- function(x) is.character(x) && length(x) == 1 && !is.na(x)
 
 is_whole <- function(x, least, most) {
-  is.numeric(x) && length(x) == 1 && isTRUE(x >= least & x <= most & x == trunc(x))
+  is.numeric(x) && length(x) == 1 && !is.na(x) && (x >= least & x <= most & x == trunc(x))
 }
 
 as_string <- function(x, what) {

@@ -2,7 +2,7 @@
 
 is_design <- function(kernel) kernel_state(kernel)$type == "lhs"
 
-design_kernel <- function(table, options) {
+design_kernel <- function(options) {
   columns <- names(options[["lower"]]) %||% names(options[["upper"]])
   if (is.character(options[["dimensions"]])) {
     columns <- options$dimensions
@@ -10,16 +10,18 @@ design_kernel <- function(table, options) {
   }
   bounds <- max(length(options[["lower"]]), length(options[["upper"]]))
   if (is.null(options[["dimensions"]]) && bounds) options$dimensions <- bounds
-  handle <- make_options(table, options, columns = columns, fixed = list(layout = "column"))
+  fixed <- list(layout = "column")
+  handle <- make_options(kernel_table("lhs"), options, columns = columns, fixed = fixed)
   state <- new_state(type = "lhs", columns = columns, dimensions = options[["dimensions"]])
   kernel <- .Call(C_kernel_new, "lhs", handle, state)
   if (!is.null(columns) && length(columns) != state$dimensions) {
     abort("there are ", state$dimensions, " dimensions, but names for ", length(columns))
   }
   # Plain data, so that a design can be saved and still be scored and plotted.
-  state$recipe <- options[setdiff(names(options), c("dimensions", "lower", "upper"))]
-  state$recipe$lower <- kernel_info(kernel, "lower")
-  state$recipe$upper <- kernel_info(kernel, "upper")
+  options$dimensions <- NULL
+  options$lower <- `names<-`(.Call(C_kernel_info, kernel, "lower"), columns)
+  options$upper <- `names<-`(.Call(C_kernel_info, kernel, "upper"), columns)
+  state$recipe <- options
   kernel
 }
 
@@ -35,7 +37,7 @@ design_origin <- function(design) make_kernel(list(type = "lhs"), attr(design, "
 # The kernel of a call on designs, and the options that are left for `call`.
 design_and_options <- function(dimensions, options, call) {
   if (!inherits(dimensions, "kdpp_kernel")) {
-    return(kernel_and_options("lhs", dimensions, options, call))
+    return(planned_kernel(list(type = "lhs", data = dimensions), options, call))
   }
   if (!is_design(dimensions)) abort("a design needs an \"lhs\" kernel", class = "unsupported")
   list(kernel = dimensions, options = options)

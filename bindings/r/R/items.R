@@ -1,6 +1,6 @@
 # Items by number or by label. `kernel` may also be a sampler, which outlives its kernel's handle.
 
-new_state <- function(...) list2env(list(...), parent = emptyenv())
+new_state <- function(...) as.environment(list(...))
 
 # What R knows about a kernel: its `type`, and any of `tree`, `graph`, `matrix` and `labels`, the
 # last by source.
@@ -15,7 +15,7 @@ labels_of <- function(kernel, items, state = kernel_state(kernel)) {
   if (!is.null(state$labels)) return(state$labels[.Call(C_kernel_sources, kernel, items)])
   labels <- .Call(C_kernel_labels, kernel, items)
   # As the rows of a data frame do, items that were renumbered keep their old numbers as names.
-  if (is.null(labels) && isTRUE(state$renumbered)) {
+  if (is.null(labels) && !is.null(state$renumbered)) {
     labels <- as.character(.Call(C_kernel_sources, kernel, items))
   }
   labels
@@ -30,7 +30,7 @@ all_labels <- function(kernel) {
 
 find_items <- function(labels, kernel, what) {
   state <- kernel_state(kernel)
-  known_to_r <- !is.null(state$labels) && is.null(state$tree) || isTRUE(state$renumbered)
+  known_to_r <- !is.null(state$labels) && is.null(state$tree) || !is.null(state$renumbered)
   if (known_to_r) {
     match_once(labels, all_labels(kernel), what, "item")
   } else {
@@ -107,9 +107,9 @@ by_pair <- function(kernel, items, compute) {
   values
 }
 
-new_sample <- function(items, kernel, owner = kernel) {
+new_sample <- function(items, kernel, state = kernel_state(kernel), owner = kernel) {
   attributes(items) <- list(
-    names = labels_of(kernel, items), kernel = .Call(C_link_new, owner),
+    names = labels_of(kernel, items, state), kernel = .Call(C_link_new, owner),
     class = c("kdpp_sample", "integer")
   )
   items

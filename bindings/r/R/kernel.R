@@ -77,21 +77,34 @@ file_type <- function(path) {
 
 make_kernel <- function(plan, options) {
   type <- plan$type
-  if (type == "function") return(function_kernel(plan$data, options))
-  table <- kernel_table(type)
-  if (!is.null(plan$data)) {
-    # The data are the kernel's first required option.
-    first <- table$name[is.na(table$default)][1]
-    if (is.na(first)) abort("the kernel ", quoted(type), " takes no data; name its options")
-    if (first %in% names(options)) abort("`", first, "` is given twice")
-    options[[first]] <- plan$data
+  data <- plan$data
+  if (is.null(data) && type %in% c("dense", "features", "points")) {
+    data <- options[["matrix"]] %||% abort("the kernel ", quoted(type), " needs a matrix")
+    options$matrix <- NULL
   }
-  if (type %in% c("dense", "features", "points")) return(array_kernel(type, table, options))
-  if (type == "lhs") return(design_kernel(table, options))
-  registry_kernel(type, table, options)
+  switch(type,
+    dense = ,
+    features = ,
+    points = array_kernel(type, data, options),
+    "function" = function_kernel(data, options),
+    lhs = design_kernel(with_data(options, data, type)),
+    registry_kernel(type, with_data(options, data, type))
+  )
 }
 
-registry_kernel <- function(type, table, options) {
+# The data are a kernel's first required option.
+with_data <- function(options, data, type) {
+  if (is.null(data)) return(options)
+  table <- kernel_table(type)
+  first <- table$name[is.na(table$default)][1]
+  if (is.na(first)) abort("the kernel ", quoted(type), " takes no data; name its options")
+  if (!is.null(options[[first]])) abort("`", first, "` is given twice")
+  options[[first]] <- data
+  options
+}
+
+registry_kernel <- function(type, options) {
+  table <- kernel_table(type)
   state <- new_state(type = type)
   kinds <- option_types[table$type[match(names(options), table$name)]]
   for (i in which(kinds %in% c("tree", "graph", "matrix"))) {
@@ -115,25 +128,22 @@ note_labels <- function(kernel, state, rows) {
   if (!is.null(state$tree) || !size || !is.null(.Call(C_kernel_labels, kernel, 1L))) return(kernel)
   if (length(rows) == size) state$labels <- rows
   if (!is.null(state$graph) && !items_are_edges(state)) {
-    state$renumbered <- size < .Call(C_graph_counts, state$graph)[["vertices"]]
+    if (size < .Call(C_graph_counts, state$graph)[["vertices"]]) state$renumbered <- TRUE
   }
   kernel
 }
 
-array_kernel <- function(type, table, options) {
-  x <- options[["matrix"]] %||% abort("the kernel ", quoted(type), " needs a matrix")
+array_kernel <- function(type, x, options) {
   x <- as_numeric_matrix(x, "`data`")
-  options$matrix <- NULL
-  fixed <- list(layout = "column")
-  labels <- dimnames(x)[[1]]
+  names <- dimnames(x)
+  labels <- names[[1]]
   if (type == "dense") {
-    if (nrow(x) != ncol(x)) abort("a dense kernel must be square, not ", nrow(x), " by ", ncol(x))
-    fixed$borrow <- .Call(C_can_borrow, x)
-    labels <- labels %||% dimnames(x)[[2]]
+    shape <- dim(x)
+    if (shape[1] != shape[2]) abort("a kernel must be square, not ", shape[1], " by ", shape[2])
+    if (is.null(labels)) labels <- names[[2]]
   }
-  state <- new_state(type = type, matrix = x, labels = labels)
-  handle <- make_options(table, options, columns = dimnames(x)[[2]], fixed = fixed)
-  .Call(C_kernel_array, type, x, handle, state)
+  options <- if (length(options)) make_options(kernel_table(type), options, columns = names[[2]])
+  .Call(C_kernel_array, type, x, options, new_state(type = type, matrix = x, labels = labels))
 }
 
 function_kernel <- function(f, options) {
@@ -188,7 +198,10 @@ kernel_from <- function(x) {
 # The kernel of a one-line call, and the options that are left for `call`.
 kernel_and_options <- function(data, type, options, call) {
   if (inherits(data, "kdpp_kernel") && is.null(type)) return(list(kernel = data, options = options))
-  plan <- kernel_plan(data, type)
+  planned_kernel(kernel_plan(data, type), options, call)
+}
+
+planned_kernel <- function(plan, options, call) {
   if (!length(options)) return(list(kernel = make_kernel(plan, options), options = options))
   own <- c(kernel_table(plan$type)$name, if (plan$type == "function") function_options)
   parts <- split_options(options, list(name = own), call_table(call))

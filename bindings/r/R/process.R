@@ -3,7 +3,7 @@
 # The state of a kernel made from another, whose data and function it may go on using.
 derived_state <- function(kernel, renumbered = FALSE) {
   parent <- kernel_state(kernel)
-  state <- list2env(as.list(parent), parent = emptyenv())
+  state <- as.environment(as.list(parent))
   state$parent <- parent
   state$cache <- NULL
   if (renumbered && is.null(all_labels(kernel))) state$renumbered <- TRUE

@@ -7,7 +7,7 @@ kdpp_sampler <- function(data, k = NULL, ..., type = NULL, seed = NULL) {
   kernel <- made$kernel
   options <- call_options("sampler", made$options, kernel)
   state <- new_state(kernel = kernel, origin = .Call(C_handle_state, kernel), k = k, seed = seed)
-  .Call(C_sampler_new, kernel, k, seed %||% 0, options, state)
+  .Call(C_sampler_new, kernel, k, seed, options, state)
 }
 
 kdpp_sample <- function(data, k = NULL, ..., type = NULL, seed = NULL, draws = NULL) {
@@ -53,7 +53,7 @@ draw_one <- function(sampler, state, labels) {
     return(new_design(.Call(C_design_draw, sampler, state$k, origin$dimensions), origin))
   }
   items <- .Call(C_sampler_draw, sampler, state$k)
-  if (labels) all_labels(sampler)[items] else new_sample(items, sampler, state$kernel)
+  if (labels) all_labels(sampler)[items] else new_sample(items, sampler, origin, state$kernel)
 }
 
 # As in the library, a call that fails does not advance the position.

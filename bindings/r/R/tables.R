@@ -10,16 +10,11 @@ is_s4_matrix <- function(x) {
 
 # A matrix of doubles. One that already is comes back uncopied.
 as_numeric_matrix <- function(x, what) {
+  if (is.matrix(x) && is.double(x)) return(x)
   if (is.data.frame(x)) {
     x <- numeric_columns(x, what)
   } else if (is_s4_matrix(x)) {
-    if (inherits(x, "sparseMatrix") && prod(dim(x)) > most_dense_entries) {
-      abort(
-        what, " is sparse, and too large to make dense; give its entries as a function",
-        class = "too_large"
-      )
-    }
-    x <- as.matrix(x)
+    x <- made_dense(x, what)
   } else if (inherits(x, "dist")) {
     abort(what, " holds distances, but a kernel holds similarities, such as exp(-as.matrix(d))")
   }
@@ -27,8 +22,18 @@ as_numeric_matrix <- function(x, what) {
     abort(what, " must be a matrix or data frame of numbers, not ", described(x))
   }
   if (!is.matrix(x)) x <- as.matrix(unclass(x))
-  if (!is.double(x)) storage.mode(x) <- "double"
+  storage.mode(x) <- "double"
   x
+}
+
+made_dense <- function(x, what) {
+  if (inherits(x, "sparseMatrix") && prod(dim(x)) > most_dense_entries) {
+    abort(
+      what, " is sparse, and too large to make dense; give its entries as a function",
+      class = "too_large"
+    )
+  }
+  as.matrix(x)
 }
 
 numeric_columns <- function(x, what) {

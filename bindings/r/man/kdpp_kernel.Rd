@@ -36,7 +36,7 @@ or data frame, it gets two selections of its elements or rows. \code{labels} nam
 function is asked only for the entries that are needed, and never from another thread.
 }
 \value{
-A \code{kdpp_kernel}. A dense kernel uses the matrix where it lies, without a copy; changing your
+A \code{kdpp_kernel}. A kernel uses a matrix of doubles where it lies, without a copy; changing your
 own matrix later does not affect it.
 }
 \seealso{

@@ -23,23 +23,22 @@ SEXP r_kernel_new(SEXP name, SEXP options, SEXP state) {
                      kdpp_kernel_new(text_from(name), options_of(options), kernel_in(kernel)));
 }
 
-/* An ALTREP vector may move its values. */
-SEXP r_can_borrow(SEXP matrix) { return Rf_ScalarLogical(!ALTREP(matrix)); }
-
-/* These constructors read R's own array, of which the registry would need a copy. */
+/* These constructors borrow R's own array, of which the registry would need a copy. */
 SEXP r_kernel_array(SEXP name, SEXP matrix, SEXP options, SEXP state) {
   SEXP kernel = PROTECT(handle_new(KERNEL, state));
   size_t rows = Rf_nrows(matrix), columns = Rf_ncols(matrix);
   const double *values = REAL_RO(matrix);
-  const kdpp_options *given = options_of(options);
-  if (!strcmp(text_from(name), "dense")) {
-    MARK_NOT_MUTABLE(matrix);
-    return kernel_made(kernel, kdpp_kernel_dense(rows, values, given, kernel_in(kernel)));
-  }
-  handle_weigh(kernel, (double)sizeof *values * rows * columns);
-  bool points = !strcmp(text_from(name), "points");
-  return kernel_made(kernel, (points ? kdpp_kernel_points : kdpp_kernel_features)(
-                                 rows, columns, values, given, kernel_in(kernel)));
+  const char *type = text_from(name);
+  MARK_NOT_MUTABLE(matrix);
+  /* An ALTREP vector may move its values. */
+  bool borrow = !ALTREP(matrix), points = !strcmp(type, "points");
+  if (points || !borrow) handle_weigh(kernel, (double)sizeof *values * rows * columns);
+  const kdpp_options *given = array_options_of(options, borrow);
+  kdpp_kernel **out = kernel_in(kernel);
+  if (points) return kernel_made(kernel, kdpp_kernel_points(rows, columns, values, given, out));
+  return kernel_made(kernel, strcmp(type, "dense")
+                                 ? kdpp_kernel_features(rows, columns, values, given, out)
+                                 : kdpp_kernel_dense(rows, values, given, out));
 }
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Options, their descriptions, and the registry. */
 #include "shim.h"
 
-static kdpp_options *defaults;
+static kdpp_options *defaults, *array_defaults[2];
 
 static kdpp_options *new_options(void) {
   kdpp_options *options = kdpp_options_new();
@@ -9,10 +9,25 @@ static kdpp_options *new_options(void) {
   return options;
 }
 
-void options_init(void) { defaults = new_options(); }
+static kdpp_options *for_array(kdpp_options *options, bool borrow) {
+  kdpp_options_set_text(options, "layout", "column");
+  kdpp_options_set_int(options, "borrow", borrow);
+  return options;
+}
+
+void options_init(void) {
+  defaults = new_options();
+  array_defaults[false] = for_array(new_options(), false);
+  array_defaults[true] = for_array(new_options(), true);
+}
 
 const kdpp_options *options_of(SEXP pointer) {
   return Rf_isNull(pointer) ? defaults : handle_of(pointer, OPTIONS)->as.options;
+}
+
+const kdpp_options *array_options_of(SEXP pointer, bool borrow) {
+  if (Rf_isNull(pointer)) return array_defaults[borrow];
+  return for_array(handle_of(pointer, OPTIONS)->as.options, borrow);
 }
 
 static kdpp_status set_option(kdpp_options *options, const char *name, kdpp_option_type type,

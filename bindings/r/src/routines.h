@@ -37,7 +37,6 @@
   X(kernel_new, 3)              \
   X(kernel_array, 4)            \
   X(kernel_callback, 4)         \
-  X(can_borrow, 1)              \
   X(kernel_size, 1)             \
   X(kernel_sources, 2)          \
   X(kernel_labels, 2)           \

@@ -17,8 +17,10 @@ SEXP r_sampler_new(SEXP kernel, SEXP k, SEXP seed, SEXP options, SEXP state) {
   const kdpp_kernel *shared = self->kernel->as.kernel;
   const kdpp_options *given = options_of(options);
   kdpp_sampler **out = &self->as.sampler;
-  check(Rf_isNull(k) ? kdpp_sampler_new_any_size(shared, uint64_from(seed), given, out)
-                     : kdpp_sampler_new(shared, size_from(k), uint64_from(seed), given, out));
+  /* With no seed, the randomness comes from seeking before each draw. */
+  uint64_t start = Rf_isNull(seed) ? 0 : uint64_from(seed);
+  check(Rf_isNull(k) ? kdpp_sampler_new_any_size(shared, start, given, out)
+                     : kdpp_sampler_new(shared, size_from(k), start, given, out));
   handle_weigh(pointer, BYTES_AN_ITEM * kdpp_kernel_size(shared));
   UNPROTECT(1);
   return pointer;

@@ -60,6 +60,8 @@ const kdpp_kernel *kernel_of(SEXP pointer);
 void options_init(void);
 /* NULL stands for the defaults. All options carry the progress callback. */
 const kdpp_options *options_of(SEXP pointer);
+/* The same, with the options that describe an array of R's. */
+const kdpp_options *array_options_of(SEXP pointer, bool borrow);
 
 /* kernel.c */
 

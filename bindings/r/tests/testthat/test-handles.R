@@ -28,7 +28,7 @@ test_that("handles may be closed in any order", {
   kernel <- kdpp_kernel(tree)
   sampler <- kdpp_sampler(kernel, 3, seed = 1)
   close(tree)
-  expect_identical(item_table(kernel, "cat")$source, 19L)
+  expect_identical(item_table(kernel, "cat")$source, tree_nodes(mammals, "cat")$node)
   close(kernel)
   gc()
   expect_identical(draw(sampler), kdpp_sample(mammals, 3, seed = 1))
