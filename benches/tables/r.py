@@ -21,6 +21,10 @@ TITLE = "Through R"
 LEAVES = 100_000
 TURNS = 15
 
+# By then glibc has raised these limits in this process. Without them R alone would give freed memory
+# back to the system, and pay for fresh pages in every run.
+_ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "32000000", "MALLOC_TRIM_THRESHOLD_": "64000000"}
+
 Job = Callable[[], object]
 
 
@@ -139,14 +143,17 @@ def rows() -> Iterator[Row | str]:
     if not shutil.which("Rscript"):
         yield "Not measured: R is not installed."
         return
-    yield "All inputs are generated. R collects its garbage between the longer runs, untimed."
+    yield (
+        "All inputs are generated. Both sides reuse freed memory; R collects its garbage between "
+        "the longer runs, untimed, and has already made the items' names."
+    )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         install(folder)
         arrays = write_inputs(folder)
         with subprocess.Popen(
             ["Rscript", Path(__file__).with_suffix(".R"), folder],
-            env={**os.environ, "R_LIBS": name},
+            env={**os.environ, **_ALLOCATOR, "R_LIBS": name},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
