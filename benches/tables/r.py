@@ -21,8 +21,8 @@ TITLE = "Through R"
 LEAVES = 100_000
 TURNS = 15
 
-# By then glibc has raised these limits in this process. Without them R alone would give freed memory
-# back to the system, and pay for fresh pages in every run.
+# By then glibc has raised these limits in this process. Without them R alone would give freed
+# memory back to the system, and pay for fresh pages in every run.
 _ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "32000000", "MALLOC_TRIM_THRESHOLD_": "64000000"}
 
 Job = Callable[[], object]

@@ -11,11 +11,22 @@ kdpp_graph <- function(data = NULL, ..., text = NULL) {
   options$weight_column <- NULL
   edges <- edges_of(data, column)
   weights <- if (!is.null(edges$weight)) as_reals(edges$weight, "the weights")
-  .Call(
+  state <- new_state(layout = edges$layout)
+  graph <- .Call(
     C_graph_from_edges, edges$size, as.integer(edges$from), as.integer(edges$to), weights,
-    edges$labels, call_options("graph_from_labelled_edges", options),
-    new_state(layout = edges$layout)
+    edges$labels, call_options("graph_from_labelled_edges", options), state
   )
+  dropped <- .Call(C_graph_counts, graph)[["edges"]] < length(edges$from)
+  if (dropped && is.null(edges$unordered)) state$given <- edges[c("from", "to")]
+  graph
+}
+
+# Each edge's number in the igraph or table, as text, if loops or repeats have made that another.
+given_edge_numbers <- function(graph) {
+  given <- .Call(C_handle_state, graph)$given
+  pairs <- function(edges) paste(pmin(edges$from, edges$to), pmax(edges$from, edges$to))
+  if (is.null(given)) return(NULL)
+  as.character(match(pairs(.Call(C_graph_edges, graph)), pairs(lapply(given, as.integer))))
 }
 
 read_graph <- function(file, text, options) {
@@ -88,6 +99,9 @@ adjacency_edges <- function(x, column) {
   if (nrow(x) != ncol(x)) {
     abort("an adjacency matrix must be square, not ", nrow(x), " by ", ncol(x))
   }
+  if (is.matrix(x) && ncol(x) %in% 2:3 && isTRUE(any(diag(x) != 0) & any(x != t(x)))) {
+    abort("this matrix could be an adjacency matrix or a list of edges; give edges as a data frame")
+  }
   entries <- if (is.matrix(x)) {
     cells <- which(is.na(x) | x != 0, arr.ind = TRUE, useNames = FALSE)
     list(i = cells[, 1], j = cells[, 2], x = as.vector(x[cells]))
@@ -97,7 +111,7 @@ adjacency_edges <- function(x, column) {
   list(
     size = nrow(x), from = entries$j, to = entries$i,
     weight = chosen_weights(list(weight = entries[["x"]]), column),
-    labels = rownames(x) %||% colnames(x)
+    labels = rownames(x) %||% colnames(x), unordered = TRUE
   )
 }
 

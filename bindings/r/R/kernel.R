@@ -127,8 +127,10 @@ note_labels <- function(kernel, state, rows) {
   if (!is.null(state$tree)) state$labels <- .Call(C_handle_state, state$tree)$labels
   if (!is.null(state$tree) || !size || !is.null(.Call(C_kernel_labels, kernel, 1L))) return(kernel)
   if (length(rows) == size) state$labels <- rows
-  if (!is.null(state$graph) && !items_are_edges(state)) {
-    if (size < .Call(C_graph_counts, state$graph)[["vertices"]]) state$renumbered <- TRUE
+  if (items_are_edges(state)) {
+    state$labels <- given_edge_numbers(state$graph)
+  } else if (!is.null(state$graph) && size < .Call(C_graph_counts, state$graph)[["vertices"]]) {
+    state$renumbered <- TRUE
   }
   kernel
 }

@@ -18,10 +18,15 @@ test_that("a built package installs", {
 })
 
 test_that("a git URL installs", {
-  if (!nzchar(Sys.getenv("CI"))) skip_if_not(file.exists(file.path(root, ".git")))
   withr::local_dir(withr::local_tempdir())
   dir.create("library")
-  code <- sprintf("remotes::install_git('file://%s', subdir = 'bindings/r')", root)
+  # A repository of the checkout as it stands, whether or not that is committed.
+  run_program("git", "init", "--bare", "kdpp.git")
+  repository <- normalizePath("kdpp.git")
+  git <- c("-C", root, "--git-dir", repository, "--work-tree", root)
+  run_program("git", git, "add", "--all")
+  run_program("git", git, "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Test")
+  code <- sprintf("remotes::install_git('file://%s', subdir = 'bindings/r')", repository)
   run_program("Rscript", "-e", code, env = paste0("R_LIBS=", shQuote(normalizePath("library"))))
   expect_length(intersect(run_program("Rscript", "-e", sampling), tips), 200)
 })

@@ -34,6 +34,9 @@ Directions, self-loops and edges of weight 0 are dropped, and repeated edges mer
 numbered as in \code{graph_edges}. The weight is the column or edge attribute named \code{weight};
 larger means closer.
 
+If that changes the numbers of the edges of an \code{igraph} or table, a sample of edges has the old
+numbers as its names.
+
 An \code{igraph} or adjacency matrix keeps its vertex numbers. The ids in a list of edges become
 labels, and are numbered in ascending order if they are all whole numbers, and otherwise by first
 appearance.

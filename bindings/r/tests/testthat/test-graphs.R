@@ -58,6 +58,12 @@ test_that("whole ids are sorted and written in full", {
   expect_identical(graph_vertices(graph, 1e5)$vertex, 3L)
 })
 
+test_that("edges that were renumbered are named by their rows", {
+  repeated <- data.frame(from = c(1, 1, 2, 2), to = c(1, 2, 1, 3))
+  expect_named(kdpp_sample(repeated, type = "spanning_tree"), c("2", "4"))
+  expect_refused(kdpp_graph(cbind(1:2, 3:4)), "could be")
+})
+
 test_that("the other kernels of a graph are reached by name", {
   spectrum <- eigen(diag(rowSums(adjacency)) - adjacency)
   entries <- function(...) unname(as.matrix(kdpp_kernel(edges, ..., laplacian = "combinatorial")))
