@@ -1,8 +1,10 @@
 test_that("Ctrl-C stops long work", {
+  sampler <- kdpp_sampler(faithful, 10, method = "swap", steps = 1e8, seed = 1)
   # The signal comes from another process, so only the C code can notice it.
   system(sprintf("(sleep 0.3; kill -INT %d)", Sys.getpid()), wait = FALSE)
-  expect_identical(tryCatch(long_work(), interrupt = function(signal) "stopped"), "stopped")
-  expect_length(best(small, 2), 2)
+  expect_identical(tryCatch(draw(sampler), interrupt = function(signal) "stopped"), "stopped")
+  # A draw that had run to its end would have moved the position.
+  expect_identical(seek(sampler), 1)
 })
 
 test_that("a function can follow the progress, and stop the work", {
