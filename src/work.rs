@@ -57,7 +57,7 @@ impl Control {
                 cancelled: AtomicBool::new(false),
             })
         });
-        Work { threads, reporter, abandoned: None }
+        Work { threads, reporter, abandoned: None, overall: None }
     }
 }
 
@@ -88,6 +88,8 @@ pub(crate) struct Work {
     reporter: Option<Arc<Reporter>>,
     /// Set when a job beside this one has failed.
     abandoned: Option<Arc<AtomicBool>>,
+    /// What to report in place of a step's own progress.
+    overall: Option<(&'static str, u64, u64)>,
 }
 
 impl Work {
@@ -101,9 +103,15 @@ impl Work {
         Self { threads: 1, ..self.clone() }
     }
 
+    /// The same call, reporting this progress whatever its steps say of themselves.
+    pub fn showing(&self, stage: &'static str, done: usize, total: usize) -> Self {
+        Self { overall: Some((stage, done as u64, total as u64)), ..self.clone() }
+    }
+
     /// Reports progress if that is due, and fails if the call should stop. It costs up to 50 ns,
     /// on any thread: call it every few microseconds to milliseconds.
     pub fn tick(&self, stage: &str, done: u64, total: u64) -> Result<()> {
+        let (stage, done, total) = self.overall.unwrap_or((stage, done, total));
         let mut stop = self.abandoned.as_ref().is_some_and(|flag| flag.load(Relaxed));
         if let Some(reporter) = &self.reporter {
             reporter.report_if_due(stage, done, total);

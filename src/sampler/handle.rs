@@ -193,8 +193,12 @@ impl Sampler {
         let batches = out.chunks_mut(batch * k).enumerate();
         work.for_each("drawing", batches, &mut self.methods, |method, (number, out), work| {
             let mut set = memory::with_capacity(k)?;
+            let work = &work.showing("drawing", number * batch, draws);
             for (draw, out) in (number * batch..).zip(out.chunks_exact_mut(k)) {
-                work.tick("drawing", draw as u64, draws as u64)?;
+                // Reading the clock would slow the tiniest draws by a sixth.
+                if k > 32 || draw % 16 == 0 {
+                    work.tick("drawing", draw as u64, draws as u64)?;
+                }
                 set.clear();
                 method.draw(
                     &mut stream(seed, position.wrapping_add(draw as u64)),
