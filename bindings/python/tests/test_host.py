@@ -115,9 +115,13 @@ def test_the_bar_shows_only_in_an_interactive_session(capsys, monkeypatch, inter
     assert ("%" in shown and shown.endswith(" \r")) if interactive else not shown
 
 
+STAR = kdpp.Tree(np.zeros(1001, int))
+INHERITED = kdpp.sampler(STAR, 10, threads=2)
+
+
 def _draws(seed=None):
-    star = kdpp.Tree(np.zeros(1001, int))
-    return kdpp.sampler(star, 10, seed=seed, threads=2).draw_many(50).tolist()
+    sampler = INHERITED if seed is None else kdpp.sampler(STAR, 10, seed=seed, threads=2)
+    return sampler.draw_many(50).tolist()
 
 
 def test_seeds_follow_the_host():

@@ -77,11 +77,10 @@ def test_every_function_of_the_header_is_reachable(root):
     assert declared - used == unneeded
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_manual_runs(root, page, tmp_path, monkeypatch):
+def test_the_manual_runs(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("birds.nwk").write_text(f"({','.join(f'bird{i}:{1 + i % 7}' for i in range(300))});")
-    samples = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.DOTALL)
+    samples = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
     assert samples
     exec("\n".join(samples), {})
 

@@ -28,7 +28,8 @@ from ._options import Seed, seed_from
 class Sampler(Handle):
     """Independent draws from a kernel. It belongs to one thread at a time.
 
-    Draw number i depends only on the kernel, k, the seed, the options and i.
+    With a seed, draw number i depends only on the kernel, k, the seed, the options and i. Without
+    one, every call takes its randomness from Python's `random`, so forked workers differ.
     """
 
     _c_type, _free = "kdpp_sampler", lib.kdpp_sampler_free
@@ -40,11 +41,11 @@ class Sampler(Handle):
         if not isinstance(kernel, Kernel):
             raise TypeError("a Sampler takes a kernel; kdpp.sampler(data, k) makes one too")
         self.k = None if k is None else natural("k", k)
-        self.seed = seed_from(seed)
+        self.seed = None if seed is None else seed_from(seed)
         # Its own share, so that labels still work after the caller closes the kernel.
         self.kernel = Kernel.__new__(Kernel)
         vars(self.kernel).update(vars(kernel))
-        rest = (self.seed, kernel._options("sampler", options))
+        rest = (self.seed or 0, kernel._options("sampler", options))
         if self.k is None:
             self._create(lib.kdpp_sampler_new_any_size, kernel._pointer, *rest)
         else:
@@ -65,15 +66,23 @@ class Sampler(Handle):
         """The number of the next draw."""
         return int(lib.kdpp_sampler_position(self._pointer))
 
+    def _ready(self) -> Any:
+        """The handle, at the position to draw from."""
+        if self.seed is None:
+            call(lib.kdpp_sampler_seek, self._pointer, seed_from(None))
+        return self._pointer
+
     def seek(self, draw: int) -> None:
-        """Makes `draw` the number of the next draw, in constant time."""
+        """Makes `draw` the number of the next draw, in constant time. It needs a seed."""
+        if self.seed is None:
+            raise errors.InvalidArgument("a sampler without a seed has no sequence to seek in")
         call(lib.kdpp_sampler_seek, self._pointer, natural("draw", draw))
 
     def draw(self) -> Indices:
         """The next set, in ascending order. `kernel.labels` names its items."""
         # Room that is never written costs nothing, and a set that did not fit is drawn twice.
         room = min(len(self.kernel), 1 << 24) if self.k is None else self.k
-        return varying(np.intp, "size_t", room, lib.kdpp_sampler_draw, self._pointer)
+        return varying(np.intp, "size_t", room, lib.kdpp_sampler_draw, self._ready())
 
     def __iter__(self) -> Iterator[Indices]:
         while True:
@@ -82,7 +91,7 @@ class Sampler(Handle):
     def draw_many(self, draws: int) -> Indices:
         """The next sets of a fixed k, one a row, on threads if the sampler has them."""
         out = np.empty((natural("draws", draws), self.k or 0), np.intp)
-        call(lib.kdpp_sampler_draw_many, self._pointer, draws, sizes(out), out.size)
+        call(lib.kdpp_sampler_draw_many, self._ready(), draws, sizes(out), out.size)
         return out
 
     def draw_design(self) -> Design:
@@ -90,7 +99,7 @@ class Sampler(Handle):
         if self.k is None:
             raise errors.Unsupported("a design needs a fixed k, and an lhs kernel")
         design, buffers = empty_design(self.kernel, self.k)
-        call(lib.kdpp_sampler_draw_design, self._pointer, *buffers)
+        call(lib.kdpp_sampler_draw_design, self._ready(), *buffers)
         return design
 
     def log_probability(self, items: Items) -> float:
