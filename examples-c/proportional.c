@@ -1,5 +1,6 @@
 /* Compares ways to pick k items of a tree: uniformly, by the "proportional" baseline of Wehbe's
  * thesis (section 2.5), as a k-DPP, and as the best set. It takes the arguments of species.c.
+ * With --list before them, it prints the baseline's sets instead: the items of one set a line.
  *
  * The baseline shares each node's picks among its children in proportion to their numbers of
  * items, rounding at random. That is systematic sampling along the items in a depth-first order
@@ -75,10 +76,16 @@ static void report(const char *law, tree_input input, const size_t *sets, size_t
   free(distance);
 }
 
-int main(int argc, char **argv) {
-  tree_input input = open_tree(argc, argv, 20000);
-  size_t k = input.k, *sets = allocate(REPEATS * k, sizeof *sets);
-  adjacency tree = list_children(input);
+static void list_baseline(tree_input input, adjacency tree, size_t *set) {
+  uint64_t state = input.seed;
+  for (size_t repeat = 0; repeat < REPEATS; repeat++) {
+    pick_in_proportion(tree, input.k, &state, set);
+    for (size_t i = 0; i < input.k; i++) printf("%zu%c", set[i], i + 1 < input.k ? ' ' : '\n');
+  }
+}
+
+static void compare(tree_input input, adjacency tree, size_t *sets) {
+  size_t k = input.k;
   uint64_t state = input.seed;
   printf("%-14s %10s %8s %18s\n", "law", "diversity", "spread", "distance to a pick");
 
@@ -98,8 +105,18 @@ int main(int argc, char **argv) {
 
   check(kdpp_kernel_best(input.kernel, k, NULL, sets, k));
   report("best set", input, sets, 1);
-
   kdpp_sampler_free(sampler);
+}
+
+int main(int argc, char **argv) {
+  int listing = argc > 1 && !strcmp(argv[1], "--list");
+  if (listing) argv[1] = argv[0];
+  tree_input input = open_tree(argc - listing, argv + listing, 20000);
+  size_t *sets = allocate(REPEATS * input.k, sizeof *sets);
+  adjacency tree = list_children(input);
+  if (listing) list_baseline(input, tree, sets);
+  else compare(input, tree, sets);
+
   size_t *owned[] = {sets, tree.first_child, tree.children, tree.item, tree.stack, tree.order};
   for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
   close_tree(input);
