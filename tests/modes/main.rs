@@ -5,6 +5,7 @@ mod common;
 
 mod eigenpairs;
 mod entries;
+mod from_c;
 mod laws;
 mod make;
 mod truncation;

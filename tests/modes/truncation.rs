@@ -136,7 +136,7 @@ fn a_large_cycle_has_level_inclusion_and_an_even_best_set() {
     assert!(set.windows(2).all(|pair| (700..1200).contains(&(pair[1] - pair[0]))), "{set:?}");
     let exact = SamplerOptions { tolerance: Some(0.0), ..Default::default() };
     assert_fails(
-        Sampler::any_size(Shape::cycle(size).diffusion(1.0, Normalized), 1, &exact),
+        Sampler::any_size(Shape::cycle(60_000).diffusion(1.0, Normalized), 1, &exact),
         TooLarge,
         &["limit"],
     );

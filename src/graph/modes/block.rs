@@ -4,7 +4,7 @@ use faer::{MatMut, Par};
 use rand::RngExt;
 
 use super::STAGE;
-use crate::error::Result;
+use crate::error::{Result, failure};
 use crate::linalg::{self, vectorized};
 use crate::memory;
 use crate::random::Stream;
@@ -12,9 +12,11 @@ use crate::work::Work;
 
 pub(super) const WIDTH: usize = 8;
 /// This many rows of a block stay in the cache while other blocks pass.
-const TILE: usize = 1024;
+const TILE: usize = 4096;
 /// The rows of one job. It is fixed, so that sums do not depend on the threads.
-pub(super) const BAND: usize = 16 * TILE;
+pub(super) const BAND: usize = 4 * TILE;
+/// Parts this small are not worth a pass over their block.
+const ORTHOGONAL: f64 = 1e-14;
 
 pub(super) type Lanes = [f64; WIDTH];
 pub(super) type Block = Vec<Lanes>;
@@ -98,13 +100,16 @@ pub(super) fn project_out(
     work: &Work,
 ) -> Result<Vec<Square>> {
     let parts = dots(basis, block, work)?;
-    let negated = memory::collected(parts.iter().map(|part| part.map(|row| row.map(|x| -x))))?;
+    let matters = |part: &Square| part.as_flattened().iter().any(|x| x.abs() > ORTHOGONAL);
+    let negated = parts.iter().map(|part| matters(part).then(|| part.map(|row| row.map(|x| -x))));
+    let negated = memory::collected(negated)?;
     in_parallel(block.chunks_mut(BAND).enumerate(), work, |(band, rows)| {
         for (first, tile) in (band * BAND..).step_by(TILE).zip(rows.chunks_mut(TILE)) {
-            basis
-                .iter()
-                .zip(&negated)
-                .for_each(|(old, part)| add_product(tile, &old[first..], part));
+            for (old, part) in basis.iter().zip(&negated) {
+                if let Some(part) = part {
+                    add_product(tile, &old[first..], part);
+                }
+            }
         }
         Ok(())
     })?;
@@ -184,7 +189,7 @@ pub(super) fn orthonormalise(
             randomise(block, eigen.values.partition_point(|&value| value > floor), stream);
         }
     }
-    Err(crate::error::failure!(Internal, "the eigensolver's basis lost its independence"))
+    Err(failure!(Internal, "the eigensolver's basis lost its independence"))
 }
 
 /// Fills the lanes from `first` on with random vectors of about unit length.
