@@ -20,6 +20,8 @@ const CONVERGED: f64 = 1e-12;
 const SIGHTED: f64 = 1e-5;
 /// Values this near, relatively, may hide each other as copies do.
 const CROWDED: f64 = 1e-7;
+/// Eigenvalues below this share of the largest wait for a search from which that is gone.
+const RESOLVED: f64 = 1e-5;
 const MOST_RESTARTS: usize = 300;
 
 /// The most vectors that a search for `count` holds, besides one block.
@@ -155,8 +157,8 @@ impl Search<'_> {
             coupling.iter().map(|row| linalg::dot(row, last).powi(2)).sum::<f64>().sqrt()
         };
         let size = |place: usize| ritz.values[place].abs().max(1.0);
-        let resolution = self.operator.resolution(ritz.values[0]);
-        let resolved = ritz.values.partition_point(|&image| image >= resolution);
+        let resolved =
+            ritz.values.partition_point(|image| image.max(1.0) >= RESOLVED * ritz.values[0]);
         let wanted = taken(values.iter().copied(), self.count, self.ceiling, Ties::Keep);
         let found = (0..wanted.min(resolved))
             .take_while(|&place| residual(place) <= CONVERGED * size(place))

@@ -94,14 +94,6 @@ impl Operator {
         }
     }
 
-    /// The least of the operator's eigenvalues that is accurate beside the `largest`.
-    pub fn resolution(&self, largest: f64) -> f64 {
-        match self {
-            Self::Polynomial(Filter { degree: 1, .. }) => f64::NEG_INFINITY,
-            _ => 1e-5 * largest,
-        }
-    }
-
     /// Forgets what [`focus`](Self::focus) has learnt.
     pub fn reset(&mut self) {
         if let Self::Polynomial(filter) = self {
@@ -127,7 +119,7 @@ impl Operator {
 /// Whether the factor fits, and would not be far slower than a polynomial.
 fn suits_factor(network: &Network, count: usize, work: &Work) -> Result<bool> {
     let (arcs, well_knit) = (network.heads.len() as f64, network.suits_gradients(work)?);
-    if well_knit && arcs > 2e6 {
+    if well_knit && arcs > 1e6 {
         return Ok(false);
     }
     let steps = 30.0 + 3.0 * (count / WIDTH) as f64;

@@ -7,9 +7,10 @@
 
 use std::sync::Arc;
 
-use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::{MatMut, MatRef, Par};
 
+use super::STAGE;
+use super::null_space::NullSpace;
 use super::truncated::Trial;
 use crate::error::Result;
 use crate::graph::modes::Modes;
@@ -19,9 +20,8 @@ use crate::linalg::{self, dot, log_add, log_elementary};
 use crate::memory;
 use crate::work::Work;
 
-const STAGE: &str = "applying the conditions";
 const BAND: usize = 512;
-/// A pivot or an eigenvalue below this, beside 1, has too few digits left.
+/// An eigenvalue below this, beside 1, has too few digits left.
 const DOUBTFUL: f64 = 1e-7;
 /// A chance below this is rounding.
 const NEVER: f64 = 2e-15;
@@ -183,7 +183,9 @@ impl<'a> Conditioned<'a> {
         if included > count || scales.iter().any(|scale| scale * scale * NEVER > 1.0) {
             return Ok(None);
         }
-        let Some((basis, log_minor, inverse_trace)) = self.null_space(&scales, work)? else {
+        let Some(NullSpace { basis, log_minor, inverse_trace }) =
+            NullSpace::of(self.modes, &self.law.include, &scales, work)?
+        else {
             return Ok(None);
         };
         let width = count - included;
@@ -216,42 +218,6 @@ impl<'a> Conditioned<'a> {
             log_total,
             precision,
         }))
-    }
-
-    /// Reflects the scaled B to a triangle. Gives the orthogonal matrix, by rows, whose last columns
-    /// span where B is 0; ln det BBᵀ; and the trace of its inverse. `None` if B is near singular.
-    fn null_space(&self, scales: &[f64], work: &Work) -> Result<Option<(Vec<f64>, f64, f64)>> {
-        let (count, included) = (scales.len(), self.law.include.len());
-        let mut rows: Vec<f64> = memory::with_capacity(memory::area(included + count, count)?)?;
-        for &item in &self.law.include {
-            rows.extend(self.modes.row(item).iter().zip(scales).map(|(x, scale)| x * scale));
-        }
-        rows.extend((0..count * count).map(|at| f64::from(at % (count + 1) == 0)));
-        let mut log_minor = 0.0;
-        for step in 0..included {
-            work.tick(STAGE, step as u64, included as u64)?;
-            let row = &rows[step * count..][..count];
-            let mut normal = memory::copied(&row[step..])?;
-            let length = dot(&normal, &normal).sqrt();
-            if length <= (DOUBTFUL * dot(row, row).sqrt()).max(1e-140) {
-                return Ok(None);
-            }
-            log_minor += 2.0 * length.ln();
-            normal[0] += length.copysign(normal[0]);
-            let half = dot(&normal, &normal) / 2.0;
-            for row in rows[step * count..].chunks_exact_mut(count) {
-                let part = dot(&row[step..], &normal) / half;
-                row[step..].iter_mut().zip(&normal).for_each(|(x, y)| *x -= part * y);
-            }
-        }
-        let mut inverse = memory::collected(
-            (0..included * included).map(|at| f64::from(at % (included + 1) == 0)),
-        )?;
-        let triangle = MatRef::from_row_major_slice(&rows, included + count, count)
-            .submatrix(0, 0, included, included);
-        solve_lower_triangular_in_place(triangle, square(&mut inverse, included), Par::Seq);
-        rows.drain(..included * count);
-        Ok(Some((rows, log_minor, dot(&inverse, &inverse))))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Answers for the diffusion kernel, from its lowest modes where those are enough.
 
 mod conditioned;
+mod null_space;
 mod truncated;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::kernel::graph::modes::{Diffusion, Verdict};
 use crate::law::Law;
 use crate::work::Work;
 
+const STAGE: &str = "applying the conditions";
 /// The share of the law that its probabilities may leave out.
 const TOLERANCE: f64 = 1e-9;
 

@@ -61,14 +61,14 @@ impl Ladder {
         if most < least.max(nulls) {
             return Ok(None);
         }
-        let mut count = rung_for(least.saturating_sub(nulls) as f64 + 1.0);
+        let mut count = rung_for(1.25 * least.saturating_sub(nulls) as f64 + 4.0);
         loop {
             let modes = self.rung(laplacian, count, work)?;
             let moving = match judge(&modes)? {
                 Verdict::Enough(result) => return Ok(Some(result)),
                 Verdict::Needs(value) => count_below(&modes, nulls, value),
             };
-            if count == most || (most < size && moving > 1.5 * (most - nulls) as f64) {
+            if count == most || (most < size && moving > (most - nulls) as f64) {
                 return Ok(None);
             }
             count = rung_for(1.05 * moving).max(count + 1);
@@ -83,5 +83,5 @@ fn count_below(modes: &Modes, nulls: usize, value: f64) -> f64 {
     let middle = modes.values.get(nulls + (modes.count() - nulls) / 2).copied().unwrap_or(0.0);
     let power = (modes.next / middle).log2().recip().clamp(0.5, 1.25);
     let growth = (value / modes.next).powf(power);
-    known * if growth.is_finite() { growth.max(1.1) } else { 2.0 }
+    known * growth.max(1.1)
 }
