@@ -6,6 +6,7 @@ use rand_distr::{Distribution, StandardNormal};
 use super::climb::{Objective, Summit, climb};
 use super::minors::Minors;
 use super::sets::Sets;
+use super::triples::{self, Triples};
 use super::{FitOptions, moments};
 use crate::error::Result;
 use crate::linalg::square::{Square, multiply};
@@ -21,6 +22,8 @@ const GAIN_PER_PARAMETER: f64 = 3e-7;
 /// in multiplications an evaluation.
 const BUDGET_FOR_STARTS: f64 = 4e5;
 const MOST_STARTS: f64 = 8.0;
+/// How often the signs are chosen afresh, while that helps.
+const MOST_ROUNDS: usize = 6;
 
 /// The mean log-likelihood, less the penalty.
 pub(super) struct Likelihood {
@@ -28,7 +31,7 @@ pub(super) struct Likelihood {
     penalty: f64,
     /// I + VᵀV at the last point, which gives the normaliser.
     dual: Square,
-    /// What multiplies V in the gradient of the normaliser and the penalty.
+    /// Its inverse, which multiplies V in the gradient of the normaliser.
     pull: Square,
 }
 
@@ -36,6 +39,27 @@ impl Likelihood {
     pub fn new(sets: &Sets, rank: usize, penalty: f64, work: &Work) -> Result<Self> {
         let (dual, pull) = (Square::zeros(rank)?, Square::zeros(rank)?);
         Ok(Self { minors: Minors::new(sets, work)?, penalty, dual, pull })
+    }
+
+    pub fn value(&mut self, point: &[f64], work: &Work) -> Result<f64> {
+        self.evaluate(point, &mut memory::zeroed(point.len())?, work)
+    }
+
+    /// K = V(I + VᵀV)⁻¹Vᵀ.
+    fn marginal(&mut self, point: &[f64], work: &Work) -> Result<Square> {
+        self.value(point, work)?;
+        let (factor, mut pulled) = (self.rows(point), memory::zeroed(point.len())?);
+        multiply(self.rows_mut(&mut pulled), Accum::Replace, factor, self.pull.view(), 1.0, work);
+        let mut marginal = Square::zeros(factor.nrows())?;
+        multiply(
+            marginal.view_mut(),
+            Accum::Replace,
+            self.rows(&pulled),
+            factor.transpose(),
+            1.0,
+            work,
+        );
+        Ok(marginal)
     }
 
     fn rows<'a>(&self, values: &'a [f64]) -> MatRef<'a, f64> {
@@ -84,19 +108,51 @@ pub(super) fn fit(sets: &Sets, rank: usize, options: &FitOptions, work: &Work) -
         (BUDGET_FOR_STARTS / (inversions + parameters * rank as f64)).clamp(1.0, MOST_STARTS);
 
     let mut likelihood = Likelihood::new(sets, rank, options.penalty, work)?;
-    let mut ascend = |start| climb(&mut likelihood, start, tolerance, options.iterations, work);
-    let mut best = ascend(random_start(sets, rank, options.seed, 0)?)?;
-    for number in 1..starts as u64 {
-        let start = match number {
-            1 if items <= 4 * rank => moments::factor(sets, rank, work)?,
-            _ => random_start(sets, rank, options.seed, number)?,
-        };
-        let summit = ascend(start)?;
-        if summit.value > best.value {
-            best = summit;
+    let ascend = |likelihood: &mut Likelihood, start| {
+        climb(likelihood, start, tolerance, options.iterations, work)
+    };
+    let higher = |a: Summit, b: Summit| if b.value > a.value { b } else { a };
+    let first = random_start(sets, rank, options.seed, 0)?;
+    let informed = informed_start(&mut likelihood, sets, &first, work)?;
+    let mut best = ascend(&mut likelihood, first)?;
+    let others = (1..starts as u64).map(|number| random_start(sets, rank, options.seed, number));
+    for start in informed.map(Ok).into_iter().chain(others) {
+        best = higher(best, ascend(&mut likelihood, start?)?);
+    }
+    if items > triples::MOST_ITEMS {
+        return Ok(best);
+    }
+    // New signs for the sizes that the pairs give, and then for those of the best fit so far.
+    let triples = Triples::new(sets, work)?;
+    let mut marginal = moments::magnitudes(sets, 0.0, work)?;
+    for round in 0..MOST_ROUNDS {
+        let start = moments::factor_of(&triples.sign(&marginal, work)?, sets, rank, work)?;
+        let before = best.value;
+        best = higher(best, ascend(&mut likelihood, start)?);
+        if round > 0 && best.value < before + 0.1 / sets.observations {
+            break;
         }
+        marginal = likelihood.marginal(&best.point, work)?;
     }
     Ok(best)
+}
+
+/// The estimate by moments, if the data are rich enough for it to beat a `random` start.
+fn informed_start(
+    likelihood: &mut Likelihood,
+    sets: &Sets,
+    random: &[f64],
+    work: &Work,
+) -> Result<Option<Vec<f64>>> {
+    let (items, rank) = (sets.seen.len(), likelihood.dual.size);
+    if items > moments::MOST_ITEMS.min(4 * rank) {
+        return Ok(None);
+    }
+    let mut start = moments::factor(sets, rank, work)?;
+    let promising = likelihood.value(&start, work)? > likelihood.value(random, work)?;
+    // Entries of exactly 0 would be a saddle.
+    axpy(0.01, random, &mut start);
+    Ok(promising.then_some(start))
 }
 
 /// Random directions, as long as independent items would have them. The diagonal kernel itself is

@@ -7,10 +7,11 @@ mod minors;
 mod moments;
 mod sets;
 mod signs;
+mod triples;
 
 use std::sync::Arc;
 
-use climb::{Objective, Summit};
+use climb::Summit;
 pub use distance::{DistanceOptions, Norm, distance};
 use likelihood::Likelihood;
 use sets::Sets;
@@ -149,8 +150,7 @@ fn estimate(sets: &Sets, rank: usize, options: &FitOptions, work: &Work) -> Resu
         FitMethod::Likelihood => return likelihood::fit(sets, rank, options, work),
         FitMethod::Moments => {
             let point = moments::factor(sets, rank, work)?;
-            let mut likelihood = Likelihood::new(sets, rank, 0.0, work)?;
-            let value = likelihood.evaluate(&point, &mut memory::zeroed(point.len())?, work)?;
+            let value = Likelihood::new(sets, rank, 0.0, work)?.value(&point, work)?;
             (point, value)
         }
     };

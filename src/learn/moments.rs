@@ -10,7 +10,7 @@ use crate::memory;
 use crate::work::Work;
 
 /// The most items, among those that occur in the data.
-const MOST_ITEMS: usize = 4096;
+pub(super) const MOST_ITEMS: usize = 4096;
 
 /// A factor of L, `rank` values an item, from the leading eigenvectors of the estimate of K.
 pub(super) fn factor(sets: &Sets, rank: usize, work: &Work) -> Result<Vec<f64>> {
@@ -21,7 +21,10 @@ pub(super) fn factor(sets: &Sets, rank: usize, work: &Work) -> Result<Vec<f64>> 
         "the method of moments takes at most {MOST_ITEMS} items, but the sets hold {items}; \
          use the likelihood with a \"rank\""
     );
-    let mut marginal = magnitudes(sets, work)?;
+    // The largest of all the pairs' noise seldom passes this. A covariance below it must give 0, as
+    // its square root would be of the order of the fourth root of the number of sets.
+    let threshold = (2.0 * (items as f64).ln() + sets.observations.ln()).sqrt();
+    let mut marginal = magnitudes(sets, threshold, work)?;
     let holders = sets.holders()?;
     let share_holding = |group: &[usize]| {
         let fewest = group.iter().map(|&item| &holders[item]).min_by_key(|sets| sets.len());
@@ -29,7 +32,17 @@ pub(super) fn factor(sets: &Sets, rank: usize, work: &Work) -> Result<Vec<f64>> 
         fewest.into_iter().flatten().filter(holds).map(|&set| sets.share[set]).sum()
     };
     recover_signs(&mut marginal, share_holding, work)?;
+    factor_of(&marginal, sets, rank, work)
+}
 
+/// A factor of the L that goes with an estimate of K.
+pub(super) fn factor_of(
+    marginal: &Square,
+    sets: &Sets,
+    rank: usize,
+    work: &Work,
+) -> Result<Vec<f64>> {
+    let items = marginal.size;
     // Noise can push eigenvalues out of (0, 1). Inside it, every observed set stays possible.
     let margin = 0.5 / (sets.observations + 1.0);
     let Eigen { values, vectors } = marginal.symmetric_eigen(work)?;
@@ -44,9 +57,8 @@ pub(super) fn factor(sets: &Sets, rank: usize, work: &Work) -> Result<Vec<f64>> 
     Ok(factor)
 }
 
-/// |K|, from cov(i, j) = -K(i, j)². A covariance within the noise gives 0: its square root would
-/// be of the order of the fourth root of the number of sets.
-fn magnitudes(sets: &Sets, work: &Work) -> Result<Square> {
+/// |K|, from cov(i, j) = -K(i, j)², where that is over `threshold` standard errors from 0.
+pub(super) fn magnitudes(sets: &Sets, threshold: f64, work: &Work) -> Result<Square> {
     let (items, frequency) = (sets.seen.len(), &sets.frequency);
     let mut matrix = Square::zeros(items)?;
     for (done, (set, share)) in sets.iter().enumerate() {
@@ -55,8 +67,6 @@ fn magnitudes(sets: &Sets, work: &Work) -> Result<Square> {
             set[..place].iter().for_each(|&j| matrix[(i, j)] += share);
         }
     }
-    // In standard errors: the largest of all the pairs' noise seldom passes this.
-    let threshold = (2.0 * (items as f64).ln() + sets.observations.ln()).sqrt();
     let spread = |item: usize| frequency[item] * (1.0 - frequency[item]);
     for i in 0..items {
         matrix[(i, i)] = frequency[i];

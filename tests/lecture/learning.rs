@@ -89,6 +89,19 @@ fn the_likelihood_error_falls_as_the_fourth_root_on_a_block_diagonal_kernel() {
     assert!((-0.33..-0.18).contains(&rate), "the rate is {rate}");
 }
 
+/// A dense kernel of this size has a local maximum for many choices of signs.
+#[test]
+fn the_fit_leaves_local_maxima() {
+    for seed in 0..3 {
+        let truth = features(&Vec::from_iter(uniform(144, seed).iter().map(|x| 0.6 * x)), 12);
+        let law = law_of(&truth);
+        let found = law_of(&fit_to_sample(&truth, 400_000, seed, &FitOptions::default()));
+        let divergence: f64 = law.iter().map(|(set, p)| p * (p / found[set]).ln()).sum();
+        // At the maximum this is about half the number of parameters, 78.
+        assert!(divergence * 400_000.0 < 100.0, "{} nats are lost", divergence * 400_000.0);
+    }
+}
+
 #[test]
 fn moments_recover_signs_from_cycles_without_triangles() {
     let ladder = [(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)];
