@@ -28,7 +28,12 @@ uint64_t seed = 1;
 double rows[40 * 3], bits[4 * 1024] = {1};
 kdpp_kernel *kernel;
 kdpp_options *options;
+kdpp_graph *graph;
+kdpp_sampler *sampler;
 int main(void) {
+  size_t path[300];
+  for (size_t i = 0; i < 300; i++) path[i] = i;
+  check(kdpp_graph_from_edges(300, 299, path, path + 1, NULL, NULL, &graph));
   for (size_t i = 0; i < n * d; i++) rows[i] = (double)(i * i % 101);
   options = kdpp_options_new();
   check(kdpp_kernel_points(n, d, rows, NULL, &kernel));
