@@ -1,5 +1,5 @@
-//! Limited-memory BFGS. It is written here because the optimiser crates copy the parameters with
-//! allocations that abort when they fail, and take no preconditioner.
+//! Limited-memory BFGS. It is written here because the fit needs a preconditioner, and
+//! allocations that fail with an error.
 
 use std::collections::VecDeque;
 use std::mem;

@@ -4,8 +4,8 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::kernel::user::{Cost, Features, Table};
-use crate::kernel::{Form, Kernel, Properties};
+use crate::kernel::user::{Features, Table};
+use crate::kernel::{Cost, Form, Kernel, Properties};
 use crate::labels::Labels;
 use crate::linalg::dot;
 use crate::linalg::square::Square;

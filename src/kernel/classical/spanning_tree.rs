@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::graph::Graph;
-use crate::kernel::user::Cost;
-use crate::kernel::{Builtin, Form, Kernel, Properties};
+use crate::kernel::{Builtin, Cost, Form, Kernel, Properties};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
 use crate::work::Control;

@@ -1,10 +1,9 @@
 //! A kernel given as a matrix.
 
-use super::Cost;
 use super::check::{asymmetry, find_asymmetry};
 use super::{MatrixParams, Table, unit};
 use crate::error::{Result, ensure};
-use crate::kernel::{Kernel, Properties};
+use crate::kernel::{Cost, Kernel, Properties};
 use crate::options::{OptionInfo, join};
 
 /// A square matrix, as given.

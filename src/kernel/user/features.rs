@@ -2,10 +2,9 @@
 
 use faer::{MatMut, MatRef, Par};
 
-use super::Cost;
 use super::{Layout, Table, unit};
 use crate::error::{Index, Result, ensure};
-use crate::kernel::Kernel;
+use crate::kernel::{Cost, Kernel};
 use crate::linalg::{self, dot};
 use crate::memory;
 use crate::options::OptionInfo;

@@ -11,7 +11,6 @@ mod unit;
 
 use std::sync::Arc;
 
-pub use super::traits::Cost;
 pub use callback::{Callback, CallbackParams};
 pub use check::{Check, MatrixParams};
 pub use dense::Dense;

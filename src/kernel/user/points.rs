@@ -1,9 +1,8 @@
 //! A kernel of distances.
 
-use super::Cost;
 use super::{Shape, Table, unit};
 use crate::error::{Index, Result, ensure};
-use crate::kernel::Kernel;
+use crate::kernel::{Cost, Kernel};
 use crate::linalg::vectorized;
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options, join};
