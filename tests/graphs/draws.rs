@@ -92,7 +92,7 @@ fn larger_graphs_give_the_inclusion_probabilities() {
     let quality: Vec<f64> = (0..150).map(|item| f64::from(item % 4)).collect();
     let requests = [
         (Normalized, 25, conditioned(&[], &[], &[])),
-        (Combinatorial, 12, conditioned(&quality, &[7, 9], &[])),
+        (Combinatorial, 20, conditioned(&quality, &[7, 9], &[])),
     ];
     for (kind, k, options) in requests {
         let kernel = Sketch::tangle(150, 2).spanning(1.0).kernel(kind);

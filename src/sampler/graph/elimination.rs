@@ -11,6 +11,7 @@
 use std::sync::Arc;
 
 use rand::RngExt;
+use rand_distr::Exp1;
 
 use super::first_path::Lottery;
 use super::link_cut::LinkCut;
@@ -24,6 +25,9 @@ use crate::random::Stream;
 use crate::work::Work;
 
 const NONE: u32 = u32::MAX;
+
+/// A neighbour, and its share of a pivot.
+type Edge = (u32, f64);
 
 /// Something in the forest that a column's elimination made.
 #[derive(Clone, Copy)]
@@ -54,15 +58,10 @@ pub(super) struct Elimination {
     made: Vec<(Made, u32)>,
     /// Where each live component's marks are.
     marks: Vec<[u32; 2]>,
-    pieces: Vec<Piece>,
-}
-
-/// A tree that the returning node must be joined to, and the edge chosen so far.
-struct Piece {
-    root: u32,
-    total_share: f64,
-    neighbour: u32,
-    share: f64,
+    /// The edges of the node that is returning, each with the time at which its turn comes.
+    queue: Vec<(f64, Edge)>,
+    /// The trees that it is to be joined to, by their roots, and by which edges.
+    pieces: Vec<(u32, Edge)>,
 }
 
 impl Elimination {
@@ -94,6 +93,7 @@ impl Elimination {
             lists: memory::zeroed(tables.held.len())?,
             made: Vec::new(),
             marks: memory::zeroed(tables.killing.live.len())?,
+            queue: Vec::new(),
             pieces: Vec::new(),
             tables,
         })
@@ -128,7 +128,7 @@ impl Elimination {
             return self.trace_edge(tables, column, chosen, stream);
         }
 
-        let lifted = self.take_back(column);
+        let (cuts, lifted) = self.take_back(column);
         let component = tables.component_of[column] as usize;
         let ground = self.forest.root(self.ground());
         let marked = self.marks[component]
@@ -136,32 +136,32 @@ impl Elimination {
         // The node either mends the marked tree, and then keeps off the ground, or hangs from one
         // of those two, which then count as one piece.
         let mends = lifted.contains(&true) || marked[0] != marked[1];
-        let mut pieces = std::mem::take(&mut self.pieces);
-        for (neighbour, share) in edges {
-            let root =
-                if neighbour == self.ground() { ground } else { self.forest.root(neighbour) };
+        let needed = cuts + usize::from(!mends || self.marks[component][0] != NONE);
+
+        // By exponential clocks, the first edge into each piece is chosen in proportion to weight.
+        self.queue.clear();
+        self.queue.make_room(rows.len() + 1)?;
+        self.queue.extend(edges.map(|edge| (stream.sample::<f64, _>(Exp1) / edge.1, edge)));
+        self.queue.sort_unstable_by_key(|(time, _)| time.to_bits());
+        for &(_, edge) in &self.queue {
+            let root = if edge.0 == to_ground.0 { ground } else { self.forest.root(edge.0) };
             let root = if root == marked[0] && !mends { ground } else { root };
-            match pieces.iter_mut().find(|piece| piece.root == root) {
-                _ if mends && root == ground => {}
-                None => pieces.try_push(Piece { root, total_share: share, neighbour, share })?,
-                Some(piece) => {
-                    piece.total_share += share;
-                    if stream.random::<f64>() * piece.total_share < share {
-                        (piece.neighbour, piece.share) = (neighbour, share);
-                    }
+            if !(mends && root == ground) && self.pieces.iter().all(|piece| piece.0 != root) {
+                self.pieces.try_push((root, edge))?;
+                if self.pieces.len() == needed {
+                    break;
                 }
             }
         }
         let mut is_root = false;
-        for Piece { root, neighbour, share, .. } in pieces.drain(..) {
+        while let Some((root, edge)) = self.pieces.pop() {
             if root == ground {
-                self.forest.hang(own, neighbour);
+                self.forest.hang(own, edge.0);
             } else {
-                self.forest.link(neighbour, own);
+                self.forest.link(edge.0, own);
             }
-            is_root |= self.trace_edge(tables, column, (neighbour, share), stream)?;
+            is_root |= self.trace_edge(tables, column, edge, stream)?;
         }
-        self.pieces = pieces;
         for mark in (0..2).filter(|&mark| lifted[mark]) {
             self.marks[component][mark] = own;
             self.trace_mark(tables, column, mark as u8, stream)?;
@@ -169,17 +169,20 @@ impl Elimination {
         Ok(is_root)
     }
 
-    /// Removes what a column's elimination made. Gives which marks were among it.
-    fn take_back(&mut self, column: usize) -> [bool; 2] {
-        let (mut lifted, mut next) = ([false; 2], self.lists[column]);
+    /// Removes what a column's elimination made. Gives how many edges that was, and which marks.
+    fn take_back(&mut self, column: usize) -> (usize, [bool; 2]) {
+        let (mut cuts, mut lifted, mut next) = (0, [false; 2], self.lists[column]);
         while let Some(&(made, after)) = self.made.get(next as usize) {
             match made {
-                Made::Edge(a, b) => self.forest.cut(a, b),
+                Made::Edge(a, b) => {
+                    self.forest.cut(a, b);
+                    cuts += 1;
+                }
                 Made::Mark(mark) => lifted[usize::from(mark)] = true,
             }
             next = after;
         }
-        lifted
+        (cuts, lifted)
     }
 
     /// Decides where a new edge's weight came from. Gives whether it is the node's own rate.
@@ -187,7 +190,7 @@ impl Elimination {
         &mut self,
         tables: &Tables,
         column: usize,
-        (other, share): (u32, f64),
+        (other, share): Edge,
         stream: &mut Stream,
     ) -> Result<bool> {
         let (history, killing) = (&tables.history, &*tables.killing);
@@ -233,6 +236,7 @@ impl Grower for Elimination {
         let (wanted, count) = (tables.killing.wanted(), self.lists.len());
         roots.clear();
         self.made.clear();
+        self.pieces.clear();
         self.lists.fill(NONE);
         self.marks.fill([NONE; 2]);
         self.forest.reset(self.ground());

@@ -128,10 +128,11 @@ impl LinkCut {
     fn splay(&mut self, node: u32) {
         while let Some(parent) = self.splay_parent(node) {
             let above = self.splay_parent(parent);
-            above
-                .into_iter()
-                .chain([parent, node])
-                .for_each(|on_the_way| self.push_down(on_the_way));
+            if let Some(above) = above {
+                self.push_down(above);
+            }
+            self.push_down(parent);
+            self.push_down(node);
             match above {
                 None => self.rotate(node, parent),
                 Some(above) if self.side(node, parent) == self.side(parent, above) => {

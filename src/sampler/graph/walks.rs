@@ -170,6 +170,11 @@ impl Fate {
     }
 }
 
+/// With more deferred coins than this, no count of roots has the chance `bar`.
+fn most_coins(bar: f64) -> usize {
+    ((PEAK / bar).powi(2) / (BIAS * (1.0 - BIAS))) as usize
+}
+
 /// The logarithm of the chance that `heads` of `coins` deferred coins make roots.
 fn log_binomial(coins: usize, heads: usize) -> f64 {
     let fewer = heads.min(coins - heads);
@@ -190,8 +195,7 @@ impl Grower for Walks {
             return self.toss_coins(stream, roots).map(|()| true);
         };
         let bar = 1.0 - stream.random::<f64>();
-        let most_coins = ((PEAK / bar).powi(2) / (BIAS * (1.0 - BIAS))) as usize;
-        if self.grow(wanted, most_coins, stream, meter, roots)?.is_none() {
+        if self.grow(wanted, most_coins(bar), stream, meter, roots)?.is_none() {
             return Ok(false);
         }
         let missing = wanted - roots.len();
@@ -212,5 +216,19 @@ impl Grower for Walks {
         let mut walks = self.fork()?;
         pilots::tune(&mut walks, Effort::THOROUGH, u64::MAX, stream, work)?;
         Ok(Some(walks))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_count_is_likelier_than_an_abandoned_try_assumes() {
+        for coins in 1..400 {
+            let chances = || (0..=coins).map(|heads| log_binomial(coins, heads).exp());
+            assert!((chances().sum::<f64>() - 1.0).abs() < 1e-11);
+            assert!(chances().all(|chance| coins <= most_coins(chance)));
+        }
     }
 }
