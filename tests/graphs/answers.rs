@@ -126,9 +126,11 @@ fn the_best_set_is_greedy_through_restarts() {
             (best_of(&sketch.kernel(kind), 45, &options).unwrap(), sketch.matrix(kind));
         assert_greedy(&set, &options, 64, |set| minor(&matrix, set).ln());
     }
-    let (sketch, options) = (Sketch::grid(5).spanning(12.0), SamplerOptions::default());
+    // Once each of five clusters has an item, what is left is below the rounding of what was.
+    let (mut sketch, options) = (Sketch::path(25).spanning(1.0), SamplerOptions::default());
+    sketch.edges.iter_mut().skip(4).step_by(5).for_each(|edge| edge.2 *= 1e-20);
     let kernel = sketch.kernel(Combinatorial);
-    assert_greedy(&best_of(&kernel, 22, &options).unwrap(), &options, 25, |set| {
+    assert_greedy(&best_of(&kernel, 12, &options).unwrap(), &options, 25, |set| {
         kernel.log_det(set).unwrap()
     });
 }

@@ -42,6 +42,20 @@ fn every_option_gives_the_law_and_not_one_near_it() {
     }
 }
 
+/// As on large graphs, walks here are seldom killed, which takes another branch of the deferral.
+#[test]
+fn small_samples_of_a_tadpole_give_the_law() {
+    let tadpole =
+        Sketch::unweighted(11, (1..11).map(|vertex| (vertex - 1, vertex)).chain([(0, 4), (1, 3)]));
+    let sparse = SamplerOptions { expected_size: Some(1.2), ..Default::default() };
+    for (kind, k, options) in
+        [(Combinatorial, Some(1), Default::default()), (Normalized, None, sparse)]
+    {
+        let mut sampler = sampler(&tadpole.kernel(kind), k, &by("forest", &options)).unwrap();
+        assert_sharp_fit(&tadpole.law(kind, k, &options), &draws(&mut sampler, 100_000));
+    }
+}
+
 #[test]
 fn each_component_leaves_out_a_vertex() {
     for (k, options) in

@@ -41,7 +41,7 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
 /// their own estimates leave out, and they lose precision with wide weights and near the rank.
 fn has_rivals(request: &Request, killing: &Killing) -> bool {
     let pinv = request.law.kernel.downcast_ref::<LaplacianPinv>();
-    request.draws >= 100.0
+    request.draws >= 100.0 + killing.laplacian.network.heads.len() as f64 / 20.0
         && killing.wanted().is_some_and(|size| size <= killing.rank / 2)
         && pinv.is_some_and(LaplacianPinv::has_precise_entries)
 }
