@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 from dppy.finite_dpps import FiniteDPP
-from numpy.typing import NDArray
-
 from harness import Row, at_most, data, faster, later_draw, seconds
 from library import ROOT, draw_many, lib, make
+from numpy.typing import NDArray
 
 TITLE = "Graphs"
 

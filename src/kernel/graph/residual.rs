@@ -1,7 +1,9 @@
 //! What is left of the pseudo-inverse once some nodes are chosen: its Schur complement.
 //!
 //! It is the covariance of potentials that are 0 at the chosen nodes and have mean 0 on each
-//! component, so one factorisation gives it without any dense algebra.
+//! component, so sparse factors give it without any dense algebra. Holding the mean cancels most
+//! of the variance of a component's loosest part. To keep the digits, that part gets an anchor:
+//! a pinned node, whose own variance is put back by a formula in which it does not cancel.
 
 use crate::error::Result;
 use crate::graph::Laplacian;
@@ -11,11 +13,24 @@ use crate::work::Work;
 
 pub(crate) struct Residual<'a> {
     laplacian: &'a Laplacian,
+    /// With the chosen nodes and the anchors pinned. G is its inverse.
     factor: Factor,
-    /// Gπ, with G the factor's inverse.
+    /// Gπ.
     response: Vec<f64>,
-    /// For each component: πᵀGπ, and whether it has a chosen node rather than an anchor.
-    components: Vec<(f64, bool)>,
+    /// By node: its potential when its anchor has 1 and the chosen nodes have 0.
+    lift: Vec<f64>,
+    components: Vec<Centring>,
+}
+
+/// What holding a component's mean at 0 involves.
+#[derive(Clone, Copy, Default)]
+struct Centring {
+    /// πᵀGπ.
+    energy: f64,
+    /// The mean of the lift.
+    mean_lift: f64,
+    /// The conductance from the anchor to the chosen nodes.
+    conductance: f64,
 }
 
 impl<'a> Residual<'a> {
@@ -24,28 +39,54 @@ impl<'a> Residual<'a> {
         is_chosen: impl Fn(usize) -> bool,
         work: &Work,
     ) -> Result<Self> {
-        let network = &*laplacian.network;
+        let (network, portions) = (&*laplacian.network, laplacian.portions()?);
         let mut grounding = memory::collected((0..network.nodes()).map(network.anchors()?))?;
+        let mut lift = memory::filled(network.nodes(), 1.0)?;
+        let mut components = memory::filled(network.components().len(), Centring::default())?;
         let touched =
-            memory::collected(network.components().map(|mut nodes| nodes.any(&is_chosen)))?;
-        for (nodes, _) in network.components().zip(&touched).filter(|(_, touched)| **touched) {
-            nodes.for_each(|node| grounding[node] = (!is_chosen(node)).then_some(0.0));
+            || network.components().enumerate().filter(|(_, nodes)| nodes.clone().any(&is_chosen));
+        if touched().next().is_some() {
+            let free = |node: usize| (!is_chosen(node)).then_some(0.0);
+            let loose = Factor::new(network, free, work)?;
+            let (response, mut anchors) =
+                (laplacian.response(&loose)?.0, memory::zeroed(components.len())?);
+            let mut column = memory::zeroed::<[f64; 1]>(network.nodes())?;
+            for (component, nodes) in touched() {
+                let looseness =
+                    |&node: &usize| (!is_chosen(node), (portions[node] * response[node]).to_bits());
+                anchors[component] = nodes.max_by_key(looseness).unwrap_or_default();
+                column[anchors[component]] = [1.0];
+            }
+            loose.solve(&mut column);
+            for (component, nodes) in touched() {
+                let conductance = column[anchors[component]][0].recip();
+                components[component].conductance = conductance;
+                for node in nodes {
+                    lift[node] = column[node][0] * conductance;
+                    grounding[node] = free(node).filter(|_| node != anchors[component]);
+                }
+            }
         }
         let factor = Factor::new(network, |node| grounding[node], work)?;
         let (response, energies) = laplacian.response(&factor)?;
-        let components = memory::collected(energies.into_iter().zip(touched))?;
-        Ok(Self { laplacian, factor, response, components })
+        for ((centring, nodes), energy) in
+            components.iter_mut().zip(network.components()).zip(energies)
+        {
+            centring.energy = energy;
+            centring.mean_lift = nodes.map(|node| portions[node] * lift[node]).sum();
+        }
+        Ok(Self { laplacian, factor, response, lift, components })
     }
 
     /// An entry, from that of G.
     #[inline]
-    fn entry(&self, component: usize, [i, j]: [usize; 2], inverse: f64) -> f64 {
-        let (left, right) = (self.response[i], self.response[j]);
-        let centred = match self.components[component] {
-            (energy, true) if energy > 0.0 => inverse - left * (right / energy),
-            (energy, _) => inverse - left - right + energy,
-        };
-        self.laplacian.mass[i].sqrt() * self.laplacian.mass[j].sqrt() * centred
+    fn entry(&self, component: usize, nodes: [usize; 2], inverse: f64) -> f64 {
+        let Centring { energy, mean_lift, conductance } = self.components[component];
+        let ([h, k], [u, v]) =
+            (nodes.map(|node| self.response[node]), nodes.map(|node| self.lift[node]));
+        let shift = energy * u * v - conductance * h * k - mean_lift * (u * k + h * v);
+        let [left, right] = nodes.map(|node| self.laplacian.mass[node].sqrt());
+        left * right * (inverse + shift / (conductance * energy + mean_lift * mean_lift))
     }
 
     /// The diagonal, by node.
