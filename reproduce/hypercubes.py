@@ -88,11 +88,12 @@ def run(inputs: Inputs, report: Report) -> None:
     designs = {
         "uniform": uniform_designs(k, 2, 1)[0],
         "product": drawn_designs(product(2), k, 1)[0],
-        "Gaussian, one level wide": drawn_designs(gaussian(k, 2), k, 1)[0],
+        # The first draws share their random numbers, and so are usually one design.
+        "Gaussian, one level wide": drawn_designs(gaussian(k, 2), k, 2)[1],
         "Gaussian, default width": drawn_designs(kdpp.kernel("lhs", 2, shape="gaussian"), k, 1)[0],
         "best design": kdpp.best_design(k, 2, seed=1).levels,
     }
-    figure, axes = drawing.panels(1, 5, 10, 2.25)
+    figure, axes = drawing.panels(1, 5, 10, 2.45)
     for panel, (law, levels) in zip(axes, designs.items(), strict=True):
         drawing.design(panel, levels, drawing.PLAIN if law == "uniform" else drawing.OURS)
         panel.set_title(law)

@@ -53,7 +53,7 @@ def run(inputs: Inputs, report: Report) -> None:
     kernels = [kdpp.kernel(streets), kdpp.kernel("low_frequency", streets, rank=k)]
     samples = {"uniform": uniform_sets(len(places), k, 1)[0]}
     samples |= {kernel.name: kdpp.sampler(kernel, k, seed=1).draw() for kernel in kernels}
-    figure, axes = drawing.panels(1, 3, 9, 3.2)
+    figure, axes = drawing.panels(1, 3, 9, 3.45)
     for panel, (law, chosen) in zip(axes, samples.items(), strict=True):
         colour = drawing.PLAIN if law == "uniform" else drawing.OURS
         drawing.graph(panel, places, edges, chosen, colour)
