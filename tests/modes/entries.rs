@@ -40,7 +40,7 @@ proptest! {
 
 #[test]
 fn entries_of_a_large_diffusion_are_right_at_any_time() {
-    let (size, items) = (3000, [2999, 0, 1, 7, 7, 40, 300, 1500, 1501, 2000, 2990]);
+    let (size, items) = (3000, [2999, 0, 1, 7, 7, 13, 40, 53, 300, 1500, 1501, 2000, 2990]);
     for time in [0.0, 1e-9, 0.7, 30.0, 2e3, 1e5, 1e12] {
         let kernel = Shape::cycle(size).diffusion(time, Combinatorial);
         let (mut diagonal, mut pairs) = ([0.0; 3], [0.0; 2]);
