@@ -43,6 +43,15 @@ impl fmt::Debug for Control {
 }
 
 impl Control {
+    /// [`start`](Self::start), for a kernel's own work, which a sampler may ask for on one of the
+    /// library's threads. There it neither reports nor starts more.
+    pub(crate) fn start_anywhere(&self) -> Work {
+        match thread::current().name() {
+            Some(THREAD_NAME) => Self::default().start(),
+            _ => self.start(),
+        }
+    }
+
     /// Starts the clock for one call, on the calling thread.
     pub(crate) fn start(&self) -> Work {
         let threads = match self.threads {

@@ -2,7 +2,7 @@
 
 use super::dense::Dense;
 use crate::error::Result;
-use crate::linalg::{dot, vectorized};
+use crate::linalg::{add_multiple, dot, vectorized};
 use crate::memory;
 use crate::work::Work;
 
@@ -191,9 +191,4 @@ impl Inverse {
         );
         Ok(())
     }
-}
-
-#[inline(always)]
-fn add_multiple(sum: &mut [f64], weight: f64, line: &[f64]) {
-    sum.iter_mut().zip(line).for_each(|(sum, x)| *sum += weight * x);
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Network;
 use super::factor::{Factor, Scalar};
 use crate::error::{Result, ensure};
-use crate::linalg::vectorized;
+use crate::linalg::{lanes, vectorized};
 use crate::memory;
 use crate::work::Work;
 
@@ -153,13 +153,4 @@ fn descend<const W: usize>(
             Ok(false)
         },
     )
-}
-
-#[inline(always)]
-fn lanes<const W: usize>(value: impl Fn(usize) -> f64) -> [f64; W] {
-    let mut values = [0.0; W];
-    for (lane, slot) in values.iter_mut().enumerate() {
-        *slot = value(lane);
-    }
-    values
 }

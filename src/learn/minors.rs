@@ -6,7 +6,7 @@ use faer::{Accum, MatMut, MatRef};
 use super::sets::Sets;
 use crate::error::{Result, ensure};
 use crate::linalg::square::{Square, multiply};
-use crate::linalg::{axpy, dot, vectorized};
+use crate::linalg::{axpy, dot, lanes, vectorized};
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
@@ -205,13 +205,13 @@ fn sweep(matrices: &mut [Lanes], column: &mut [Lanes]) -> Lanes {
     for step in 0..column.len() {
         let place = |other: usize| triangle(step.max(other)) + step.min(other);
         column.iter_mut().enumerate().for_each(|(other, entry)| *entry = matrices[place(other)]);
-        let (pivots, inverses) = (column[step], lanes(|l| column[step][l].recip()));
+        let (pivots, inverses): (Lanes, Lanes) = (column[step], lanes(|l| column[step][l].recip()));
         products = lanes(|l| products[l] * pivots[l].max(0.0));
         if !products.iter().fold(true, |all, product| all & (1e-100..1e100).contains(product)) {
             (products, logs) = ([1.0; LANES], lanes(|l| logs[l] + products[l].ln()));
         }
         for (row, own) in column.iter().enumerate() {
-            let multiples = lanes(|l| own[l] * inverses[l]);
+            let multiples: Lanes = lanes(|l| own[l] * inverses[l]);
             for (entry, other) in
                 matrices[triangle(row)..triangle(row + 1)].iter_mut().zip(&*column)
             {
@@ -224,13 +224,4 @@ fn sweep(matrices: &mut [Lanes], column: &mut [Lanes]) -> Lanes {
         matrices[place(step)] = lanes(|l| -inverses[l]);
     }
     lanes(|l| logs[l] + products[l].ln())
-}
-
-#[inline(always)]
-fn lanes(value: impl Fn(usize) -> f64) -> Lanes {
-    let mut values = [0.0; LANES];
-    for (lane, slot) in values.iter_mut().enumerate() {
-        *slot = value(lane);
-    }
-    values
 }

@@ -17,4 +17,4 @@ pub(crate) use determinant::{
 };
 pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
 pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};
-pub(crate) use vector::{axpy, dot, vectorized};
+pub(crate) use vector::{add_multiple, axpy, dot, lanes, vectorized};

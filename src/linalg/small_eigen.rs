@@ -2,18 +2,13 @@
 
 use faer::MatRef;
 
-use super::vectorized;
+use super::{add_multiple, vectorized};
 
 /// The largest matrix that is small.
 pub(super) const SMALL: usize = 24;
 
 /// Rows of one fixed length let every loop over a row become a few vector instructions.
 type Row = [f64; SMALL];
-
-#[inline(always)]
-fn add_multiple(out: &mut Row, multiple: f64, row: &Row) {
-    out.iter_mut().zip(row).for_each(|(out, x)| *out += multiple * x);
-}
 
 /// Fills in the eigenvalues, in ascending order, and one vector after another, and tells whether
 /// they converged. Only the lower triangle is read, and its largest entry must be near 1.

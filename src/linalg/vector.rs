@@ -1,5 +1,7 @@
 //! Vector instructions, chosen at run time.
 
+use std::ops::{AddAssign, Mul};
+
 use pulp::{Arch, Simd, WithSimd};
 
 /// Scalar arithmetic that the compiler can turn into vector instructions inside [`vectorized`].
@@ -96,7 +98,29 @@ pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     Arch::new().dispatch(Dot(left, right))
 }
 
-/// Adds `scale` times `source` to `target`.
+/// An array filled lane by lane, inside [`vectorized`], where `array::from_fn` may not be inlined.
+#[inline(always)]
+pub(crate) fn lanes<const W: usize>(value: impl Fn(usize) -> f64) -> [f64; W] {
+    let mut values = [0.0; W];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    values
+}
+
+/// Adds `factor` times `values` to `sums`, inside [`vectorized`].
+#[inline(always)]
+pub(crate) fn add_multiple<T: Copy + AddAssign + Mul<Output = T>>(
+    sums: &mut [T],
+    factor: T,
+    values: &[T],
+) {
+    for (sum, &value) in sums.iter_mut().zip(values) {
+        *sum += factor * value;
+    }
+}
+
+/// Adds `scale` times `source` to `target`, choosing its own vector instructions.
 #[inline]
 pub(crate) fn axpy(scale: f64, source: &[f64], target: &mut [f64]) {
     vectorized(

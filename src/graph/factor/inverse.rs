@@ -6,9 +6,9 @@ use faer::{Accum, MatMut, MatRef, Par};
 
 use super::numeric::SMALL_PANEL;
 use super::pattern::{Panel, WIDEST_PANEL};
-use super::{Factor, Scalar, add_multiple};
+use super::{Factor, Scalar};
 use crate::error::Result;
-use crate::linalg::vectorized;
+use crate::linalg::{add_multiple, vectorized};
 use crate::memory;
 use crate::work::Work;
 

@@ -19,7 +19,7 @@ use num_complex::Complex64;
 pub(crate) use history::History;
 pub(crate) use pattern::Pattern;
 
-use crate::linalg::vectorized;
+use crate::linalg::{add_multiple, vectorized};
 
 /// A real or complex weight.
 pub(crate) trait Scalar:
@@ -127,12 +127,5 @@ impl<T: Scalar> Factor<T> {
                 values[own] = std::array::from_fn(|lane| sums[0][lane] + sums[1][lane]);
             }
         }
-    }
-}
-
-#[inline(always)]
-fn add_multiple<T: Scalar>(sums: &mut [T], factor: T, values: &[T]) {
-    for (sum, &value) in sums.iter_mut().zip(values) {
-        *sum += factor * value;
     }
 }

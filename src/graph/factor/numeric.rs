@@ -4,10 +4,10 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
 
 use super::pattern::{Panel, WIDEST_PANEL};
-use super::{Factor, Scalar, add_multiple};
+use super::{Factor, Scalar};
 use crate::error::Result;
 use crate::graph::Network;
-use crate::linalg::vectorized;
+use crate::linalg::{add_multiple, vectorized};
 use crate::memory;
 use crate::work::Work;
 

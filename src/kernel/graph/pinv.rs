@@ -15,7 +15,7 @@ use crate::graph::factor::Factor;
 use crate::graph::{Graph, Laplacian, LaplacianOptions, once};
 use crate::kernel::traits::Cost;
 use crate::kernel::{Builtin, Kernel};
-use crate::work::{Control, THREAD_NAME, Work};
+use crate::work::{Control, Work};
 use crate::{linalg, memory};
 
 /// Where weights differ by more than this, a determinant of entries would lose digits.
@@ -58,14 +58,6 @@ impl LaplacianPinv {
     /// Whether the weights are near enough to each other for methods that work from entries.
     pub(crate) fn has_precise_entries(&self) -> bool {
         self.laplacian.network.span() <= NARROW_SPAN
-    }
-
-    /// Progress goes only to the user's own threads.
-    fn start(&self) -> Work {
-        match std::thread::current().name() {
-            Some(THREAD_NAME) => Control::default().start(),
-            _ => self.control.start(),
-        }
     }
 
     /// Whether a factorisation gives the minor of `count` items sooner, or better, than solves.
@@ -111,7 +103,8 @@ impl Kernel for LaplacianPinv {
     }
 
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
-        let (laplacian, work, count) = (&*self.laplacian, self.start(), columns.len());
+        let (laplacian, work, count) =
+            (&*self.laplacian, self.control.start_anywhere(), columns.len());
         let nodes = memory::collected(columns.iter().map(|&item| laplacian.network.node(item)))?;
         let write = |place: usize, row: &rows::Row| {
             let out = &mut out[place * count..][..count];
@@ -132,7 +125,7 @@ impl Kernel for LaplacianPinv {
 
     fn diagonal(&self, first: usize, out: &mut [f64]) -> Result<()> {
         let diagonal = once(&self.diagonal, || {
-            let work = self.start();
+            let work = self.control.start_anywhere();
             Residual::new(&self.laplacian, |_| false, &work)?.diagonal(&work)
         })?;
         for (item, out) in (first..).zip(out) {
@@ -155,7 +148,7 @@ impl Kernel for LaplacianPinv {
     }
 
     fn log_minor(&self, items: &[usize]) -> Result<f64> {
-        let work = self.start();
+        let work = self.control.start_anywhere();
         if self.laplacian.whole_component(items)?.is_some() {
             Ok(f64::NEG_INFINITY)
         } else if items.is_empty() {

@@ -16,7 +16,7 @@ use crate::graph::{Graph, Laplacian, LaplacianOptions, once};
 use crate::kernel::user::{Features, Table};
 use crate::kernel::{Builtin, Cost, Kernel};
 use crate::options::{OptionInfo, OptionType, THREADS, join};
-use crate::work::{Control, THREAD_NAME, Work};
+use crate::work::{Control, Work};
 use crate::{linalg, memory};
 
 /// A series of up to this many terms is used without a look at the modes.
@@ -116,14 +116,6 @@ impl Diffusion {
         Features::new(Table::new(rows, self.size(), roots.len())?)
     }
 
-    /// Progress goes only to the user's own threads.
-    fn start(&self) -> Work {
-        match std::thread::current().name() {
-            Some(THREAD_NAME) => Control::default().start(),
-            _ => self.control.start(),
-        }
-    }
-
     /// The most modes that are found sooner than `rows` rows of the series.
     fn modes_worth(&self, rows: f64) -> usize {
         let seconds = 0.05 + rows * self.cost().row;
@@ -181,7 +173,7 @@ impl Kernel for Diffusion {
     }
 
     fn entries(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
-        let work = self.start();
+        let work = self.control.start_anywhere();
         match self.source_of_entries(&work)? {
             Source::Modes(features) => features.entries(rows, columns, out),
             Source::Series { heat, recent, .. } => {
@@ -193,7 +185,7 @@ impl Kernel for Diffusion {
     }
 
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
-        let work = self.start();
+        let work = self.control.start_anywhere();
         match self.source_of_entries(&work)? {
             Source::Modes(features) => features.block(rows, columns, out),
             Source::Series { heat, recent, .. } => {
@@ -207,7 +199,7 @@ impl Kernel for Diffusion {
     }
 
     fn diagonal(&self, first: usize, out: &mut [f64]) -> Result<()> {
-        let work = self.start();
+        let work = self.control.start_anywhere();
         match self.source_of_entries(&work)? {
             Source::Modes(features) => features.diagonal(first, out),
             Source::Series { heat, diagonal, .. } => {
@@ -232,7 +224,7 @@ impl Kernel for Diffusion {
     }
 
     fn log_minor(&self, items: &[usize]) -> Result<f64> {
-        let (work, count) = (self.start(), items.len());
+        let (work, count) = (self.control.start_anywhere(), items.len());
         if count == 0 {
             return Ok(0.0);
         }
