@@ -82,7 +82,9 @@ impl Tree {
                 }
             }
         }
-        append(&mut text, ";")?;
+        // A semicolon alone is no tree, so a lone node without a label gets an empty one.
+        let end = if text.is_empty() { "'';" } else { ";" };
+        append(&mut text, end)?;
         String::from_utf8(text).map_err(|_| failure!(Internal, "a label is not UTF-8"))
     }
 
