@@ -25,7 +25,7 @@ pub(super) trait Objective {
     fn evaluate(&mut self, point: &[f64], gradient: &mut [f64], work: &Work) -> Result<f64>;
 
     /// Multiplies by a positive definite guess at the inverse curvature of the last point.
-    fn precondition(&self, vector: &[f64], out: &mut [f64], work: &Work);
+    fn precondition(&self, vector: &[f64], out: &mut [f64], work: &Work) -> Result<()>;
 }
 
 /// Where a climb ended.
@@ -68,7 +68,7 @@ pub(super) fn climb(
     let (mut iterations, mut converged) = (0, false);
     while here.value.is_finite() && !converged && limit.is_none_or(|limit| iterations < limit) {
         work.tick("fitting", iterations as u64, limit.unwrap_or(0) as u64)?;
-        aim(objective, &secants, &here.gradient, &mut next.point, &mut direction, work);
+        aim(objective, &secants, &here.gradient, &mut next.point, &mut direction, work)?;
         if !search(objective, &here, &direction, &mut next, work)? {
             // If even the plain gradient gains nothing, this is the top, to rounding.
             converged = secants.is_empty();
@@ -108,23 +108,25 @@ fn aim(
     scratch: &mut [f64],
     direction: &mut [f64],
     work: &Work,
-) {
-    let scale = secants.back().map_or(0.25, |last| {
-        objective.precondition(&last.fall, scratch, work);
-        last.curvature / dot(&last.fall, scratch)
-    });
+) -> Result<()> {
+    let mut scale = 0.25;
+    if let Some(last) = secants.back() {
+        objective.precondition(&last.fall, scratch, work)?;
+        scale = last.curvature / dot(&last.fall, scratch);
+    }
     scratch.copy_from_slice(gradient);
     let mut weights = [0.0; MEMORY];
     for (secant, weight) in secants.iter().zip(&mut weights).rev() {
         *weight = dot(&secant.step, scratch) / secant.curvature;
         axpy(-*weight, &secant.fall, scratch);
     }
-    objective.precondition(scratch, direction, work);
+    objective.precondition(scratch, direction, work)?;
     direction.iter_mut().for_each(|value| *value *= scale);
     for (secant, weight) in secants.iter().zip(weights) {
         let correction = weight - dot(&secant.fall, direction) / secant.curvature;
         axpy(correction, &secant.step, direction);
     }
+    Ok(())
 }
 
 /// Finds a step that meets the Wolfe conditions, by doubling and halving.

@@ -49,7 +49,7 @@ impl Likelihood {
     fn marginal(&mut self, point: &[f64], work: &Work) -> Result<Square> {
         self.value(point, work)?;
         let (factor, mut pulled) = (self.rows(point), memory::zeroed(point.len())?);
-        multiply(self.rows_mut(&mut pulled), Accum::Replace, factor, self.pull.view(), 1.0, work);
+        multiply(self.rows_mut(&mut pulled), Accum::Replace, factor, self.pull.view(), 1.0, work)?;
         let mut marginal = Square::zeros(factor.nrows())?;
         multiply(
             marginal.view_mut(),
@@ -58,7 +58,7 @@ impl Likelihood {
             factor.transpose(),
             1.0,
             work,
-        );
+        )?;
         Ok(marginal)
     }
 
@@ -75,26 +75,19 @@ impl Likelihood {
 impl Objective for Likelihood {
     fn evaluate(&mut self, point: &[f64], gradient: &mut [f64], work: &Work) -> Result<f64> {
         let factor = self.rows(point);
-        multiply(self.dual.view_mut(), Accum::Replace, factor.transpose(), factor, 1.0, work);
+        multiply(self.dual.view_mut(), Accum::Replace, factor.transpose(), factor, 1.0, work)?;
         self.dual.add_to_diagonal(1.0);
         let Some(normaliser) = self.dual.invert_definite(&mut self.pull, work)? else {
             return Ok(f64::NEG_INFINITY);
         };
-        multiply(self.rows_mut(gradient), Accum::Replace, factor, self.pull.view(), -2.0, work);
+        multiply(self.rows_mut(gradient), Accum::Replace, factor, self.pull.view(), -2.0, work)?;
         axpy(-2.0 * self.penalty, point, gradient);
         let minors = self.minors.evaluate(point, gradient, work)?;
         Ok(minors - normaliser - self.penalty * dot(point, point))
     }
 
-    fn precondition(&self, vector: &[f64], out: &mut [f64], work: &Work) {
-        multiply(
-            self.rows_mut(out),
-            Accum::Replace,
-            self.rows(vector),
-            self.dual.view(),
-            1.0,
-            work,
-        );
+    fn precondition(&self, vector: &[f64], out: &mut [f64], work: &Work) -> Result<()> {
+        multiply(self.rows_mut(out), Accum::Replace, self.rows(vector), self.dual.view(), 1.0, work)
     }
 }
 

@@ -101,7 +101,7 @@ impl Minors {
         let rank = factor.len() / items;
         if let Some(whole) = &mut self.whole {
             let factor = MatRef::from_row_major_slice(factor, items, rank);
-            multiply(whole.view_mut(), Accum::Replace, factor, factor.transpose(), 1.0, work);
+            multiply(whole.view_mut(), Accum::Replace, factor, factor.transpose(), 1.0, work)?;
         }
         let row = |item: usize| &factor[item * rank..][..rank];
         for item in 0..items {
@@ -174,7 +174,7 @@ impl Minors {
         if let Some(whole) = &self.whole {
             let gradient = MatMut::from_row_major_slice_mut(gradient, items, rank);
             let factor = MatRef::from_row_major_slice(factor, items, rank);
-            multiply(gradient, Accum::Add, whole.view(), factor, 1.0, work);
+            multiply(gradient, Accum::Add, whole.view(), factor, 1.0, work)?;
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ use crate::memory;
 
 /// Scratch space for a faer routine.
 pub(crate) fn scratch(needed: StackReq) -> Result<MemBuffer> {
+    super::reserve()?;
     MemBuffer::try_new(needed)
         .map_err(|_| failure!(TooLarge, "there is not enough memory for a factorisation"))
 }

@@ -25,6 +25,7 @@ pub(crate) fn eliminate(
     work: &Work,
     mut settle: impl FnMut(usize, f64) -> Option<f64>,
 ) -> Result<bool> {
+    super::reserve()?;
     let size = matrix.size;
     let mut panel =
         memory::zeroed(if symmetric && size > INNER { size * OUTER.min(size) } else { 0 })?;
@@ -38,7 +39,10 @@ pub(crate) fn eliminate(
         if outer.end < size {
             work.tick("eliminating", outer.end as u64, size as u64)?;
             let cost = (OUTER * (size - outer.end).pow(2)) as f64;
-            sized(cost, work, |par| update(matrix, outer, size, symmetric, &mut panel, par));
+            sized(cost, work, |par| {
+                update(matrix, outer, size, symmetric, &mut panel, par);
+                Ok(())
+            })?;
         }
     }
     Ok(true)

@@ -5,6 +5,7 @@ mod determinant;
 mod elementary;
 pub(crate) mod elimination;
 mod pivoted;
+mod reserve;
 mod small_eigen;
 pub(crate) mod square;
 mod vector;
@@ -17,4 +18,5 @@ pub(crate) use determinant::{
 };
 pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
 pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};
+pub(crate) use reserve::{on_threads, reserve};
 pub(crate) use vector::{add_multiple, axpy, dot, lanes, vectorized};

@@ -154,6 +154,7 @@ impl<'a> Pivoted<'a> {
         limit: usize,
         work: &Work,
     ) -> Result<usize> {
+        super::reserve()?;
         let (count, rank) = (candidates.len(), self.rank());
         let (items, most) = (self.items_at(candidates)?, count.min(limit - rank));
         let mut rows = self.rows_at(candidates)?;
@@ -219,11 +220,12 @@ impl<'a> Pivoted<'a> {
             let old = MatRef::from_column_major_slice(old, n, rank);
             subtract_product(out.as_mut(), old, rows.transpose(), par);
             solve_lower_triangular_in_place(triangle, out.transpose_mut(), par);
+            Ok(())
         };
         if n * rank * added > 1 << 26 {
-            work.with_pool(update)
+            super::on_threads(work, update)?;
         } else {
-            work.serial().with_pool(update)
+            super::on_threads(&work.serial(), update)?;
         }
 
         let mut suspect = None;

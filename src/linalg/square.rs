@@ -23,9 +23,10 @@ const LEAST_FOR_THREADS: f64 = 3e7;
 pub(crate) fn sized<T: Send>(
     multiplications: f64,
     work: &Work,
-    step: impl FnOnce(Par) -> T + Send,
-) -> T {
-    if multiplications < LEAST_FOR_THREADS { step(Par::Seq) } else { work.with_pool(step) }
+    step: impl FnOnce(Par) -> Result<T> + Send,
+) -> Result<T> {
+    super::reserve()?;
+    if multiplications < LEAST_FOR_THREADS { step(Par::Seq) } else { super::on_threads(work, step) }
 }
 
 /// Sets `out` to `scale` × `left` × `right`, or adds that to it.
@@ -36,9 +37,12 @@ pub(crate) fn multiply(
     right: MatRef<f64>,
     scale: f64,
     work: &Work,
-) {
+) -> Result<()> {
     let size = out.nrows() as f64 * out.ncols() as f64 * left.ncols() as f64;
-    sized(size, work, |par| matmul(out, accumulate, left, right, scale, par));
+    sized(size, work, |par| {
+        matmul(out, accumulate, left, right, scale, par);
+        Ok(())
+    })
 }
 
 /// The largest absolute value, or 0 if there is none.
@@ -228,7 +232,8 @@ impl Lu {
                 let mut columns = MatMut::from_column_major_slice_mut(rows, size, count);
                 solve::solve_unit_lower_triangular_in_place(factors, columns.as_mut(), par);
                 solve::solve_upper_triangular_in_place(factors, columns, par);
-            });
+                Ok(())
+            })?;
         }
         Ok(())
     }

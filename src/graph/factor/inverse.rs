@@ -33,6 +33,7 @@ impl<T: Scalar> Factor<T> {
 
     /// The diagonal by node, and the entries on the pattern, panel by panel.
     fn selected_inverse(&self, work: &Work) -> Result<(Vec<T>, Vec<T>)> {
+        crate::linalg::reserve()?;
         let pattern = &*self.pattern;
         let (mut inverse, mut diagonal) =
             (memory::zeroed(pattern.entries())?, memory::zeroed(pattern.order.len())?);

@@ -23,6 +23,7 @@ impl<T: Scalar> Factor<T> {
         grounding: impl Fn(usize) -> Option<T>,
         work: &Work,
     ) -> Result<Self> {
+        crate::linalg::reserve()?;
         let (pattern, count) = (network.pattern(work)?.clone(), network.nodes());
         let mut factor = Self {
             shares: memory::zeroed(pattern.entries())?,

@@ -43,7 +43,7 @@ pub(super) fn lowest(
     let work = &if size > 256 { work.clone() } else { work.serial() };
     let square = MatMut::from_column_major_slice_mut(&mut matrix, size, size);
     let Eigen { values, mut vectors } =
-        work.with_pool(|par| linalg::symmetric_eigen(square, par))?;
+        linalg::on_threads(work, |par| linalg::symmetric_eigen(square, par))?;
     drop(matrix);
     let mut values =
         memory::collected(values[..size - 1].iter().map(|&x| Value::new(-x, ROUNDING)))?;
@@ -78,6 +78,7 @@ fn energy(
     vectors: &[f64],
     work: &Work,
 ) -> Result<Vec<f64>> {
+    linalg::reserve()?;
     let (size, count) = (nodes.len(), vectors.len() / nodes.len());
     let mut energy = memory::zeroed(count * count)?;
     let mut differences = memory::with_capacity(count * size)?;
@@ -103,6 +104,7 @@ fn energy(
 
 /// Rotates some vectors so that their `energy` is diagonal.
 fn refine(mut energy: Vec<f64>, values: &mut [Value], vectors: &mut [f64]) -> Result<()> {
+    linalg::reserve()?;
     let count = values.len();
     if count == 0 {
         return Ok(());

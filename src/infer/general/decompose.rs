@@ -67,7 +67,7 @@ impl Columns<'_> {
     fn for_each_band(
         &self,
         work: &Work,
-        mut visit: impl FnMut(usize, MatRef<f64>, &Work),
+        mut visit: impl FnMut(usize, MatRef<f64>, &Work) -> Result<()>,
     ) -> Result<()> {
         let (n, width) = self.values.shape();
         let height = ((1 << 17) / width.max(1)).max(512).min(n.max(1));
@@ -92,7 +92,7 @@ impl Columns<'_> {
                 }
                 MatRef::from_column_major_slice(band, height, width)
             };
-            visit(first, band, if width > 256 { work } else { &serial });
+            visit(first, band, if width > 256 { work } else { &serial })?;
         }
         Ok(())
     }
@@ -101,7 +101,10 @@ impl Columns<'_> {
         let width = self.values.ncols();
         let mut gram = memory::zeroed(memory::area(width, width)?)?;
         self.for_each_band(work, |_, band, work| {
-            work.with_pool(|par| linalg::gram(square(&mut gram, width), band, par));
+            linalg::on_threads(work, |par| {
+                linalg::gram(square(&mut gram, width), band, par);
+                Ok(())
+            })
         })?;
         Ok(gram)
     }
@@ -159,16 +162,22 @@ impl Columns<'_> {
             (0..at).for_each(|row| gram[at * width + row] = gram[row * width + at]);
         }
         let work = &if width > 256 { work.clone() } else { work.serial() };
-        work.with_pool(|par| linalg::cholesky(square(&mut shifted, width), f64::EPSILON, par))?;
+        linalg::on_threads(work, |par| {
+            linalg::cholesky(square(&mut shifted, width), f64::EPSILON, par)
+        })?;
         let factor = MatRef::from_column_major_slice(&shifted, width, width);
         work.tick(STAGE, 0, 0)?;
-        work.with_pool(|par| {
+        linalg::on_threads(work, |par| {
             solve_lower_triangular_in_place(factor, square(&mut gram, width), par);
             solve_lower_triangular_in_place(factor, square(&mut gram, width).transpose_mut(), par);
-        });
+            Ok(())
+        })?;
         let (values, mut weights) = whitened_eigenpairs(gram, width, work)?;
         let out = MatMut::from_column_major_slice_mut(&mut weights, width, values.len());
-        work.with_pool(|par| solve_upper_triangular_in_place(factor.transpose(), out, par));
+        linalg::on_threads(work, |par| {
+            solve_upper_triangular_in_place(factor.transpose(), out, par);
+            Ok(())
+        })?;
 
         let log_odds = |&value: &f64| value.ln() - (1.0 - value).max(f64::EPSILON).ln();
         let mut log_values = memory::collected(values.iter().map(log_odds))?;
@@ -190,7 +199,10 @@ impl Columns<'_> {
         self.for_each_band(work, |first, band, work| {
             let out = &mut vectors[first * rank..][..band.nrows() * rank];
             let out = MatMut::from_row_major_slice_mut(out, band.nrows(), rank);
-            work.with_pool(|par| linalg::product(out, band, weights, par));
+            linalg::on_threads(work, |par| {
+                linalg::product(out, band, weights, par);
+                Ok(())
+            })
         })?;
         Ok(vectors)
     }
@@ -209,7 +221,7 @@ fn whitened_eigenpairs(
     work.tick(STAGE, 0, 0)?;
     let work = if side > 256 { work.clone() } else { work.serial() };
     let linalg::Eigen { mut values, mut vectors } =
-        work.with_pool(|par| linalg::symmetric_eigen(square(&mut matrix, side), par))?;
+        linalg::on_threads(&work, |par| linalg::symmetric_eigen(square(&mut matrix, side), par))?;
     let floor = values[0] * rounding_floor(side.isqrt());
     values.retain(|&value| value > floor && value > 0.0);
     vectors.truncate(values.len() * side);

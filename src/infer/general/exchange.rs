@@ -53,6 +53,7 @@ pub(super) fn improve(
 
 impl<'a> Exchange<'a> {
     fn new(weighted: &'a Weighted, pivoted: &Pivoted, rivals: &[usize]) -> Result<Self> {
+        linalg::reserve()?;
         let (k, count) = (pivoted.rank(), rivals.len());
         let (factor, coordinates) = (pivoted.rows_at(&pivoted.pivots)?, pivoted.rows_at(rivals)?);
         let mut inverse = memory::zeroed(memory::area(k, k)?)?;

@@ -206,6 +206,7 @@ impl Remainder {
 
     /// Of the weight that kD adds to the set with these free rows, the share that R really adds.
     pub fn share(&self, free: &[usize]) -> Result<f64> {
+        linalg::reserve()?;
         let Factor { weighted, items, residuals, .. } = &self.factor;
         let included = weighted.law.include.len();
         let mut rows = memory::with_capacity(included + free.len())?;

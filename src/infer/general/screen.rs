@@ -94,6 +94,7 @@ impl Screen {
         set: &[usize],
         factor: MatRef<f64>,
     ) -> Result<bool> {
+        crate::linalg::reserve()?;
         let (count, start, height) = (self.items.len(), self.depth, set.len() - self.depth);
         let needed = memory::area(set.len(), count)?;
         if self.rows.len() < needed {

@@ -80,7 +80,7 @@ pub fn condition(kernel: &Arc<dyn Kernel>, options: &ConditionOptions) -> Result
             let out = MatMut::from_row_major_slice_mut(&mut rows, rest.len(), width);
             let left = MatRef::from_row_major_slice(&residual.left, rest.len(), residual.width);
             let given = MatRef::from_row_major_slice(&given, residual.width, width);
-            multiply(out, Accum::Add, left, given, -1.0, &work);
+            multiply(out, Accum::Add, left, given, -1.0, &work)?;
             for (row, scale) in rows.chunks_exact_mut(width).zip(&residual.scale) {
                 row.iter_mut().for_each(|entry| *entry *= scale);
             }

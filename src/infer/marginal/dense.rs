@@ -84,7 +84,7 @@ impl FixedSize {
         // Just off the unit circle, where the generating function may well have roots.
         let radius = (0.618 / count as f64).exp();
         let mut squared = Square::zeros(size)?;
-        multiply(squared.view_mut(), Accum::Replace, kernel.view(), kernel.view(), 1.0, work);
+        multiply(squared.view_mut(), Accum::Replace, kernel.view(), kernel.view(), 1.0, work)?;
 
         let mut chances = vec![0.0; size];
         for (angle, weight) in angles(count) {

@@ -38,7 +38,7 @@ impl Modes {
         };
         let (features, width) = (table.view(), table.columns());
         let mut dual = Square::zeros(width)?;
-        multiply(dual.view_mut(), Accum::Replace, features.transpose(), features, 1.0, work);
+        multiply(dual.view_mut(), Accum::Replace, features.transpose(), features, 1.0, work)?;
         let Self { values, mut vectors, .. } =
             Self::from_eigen(dual.symmetric_eigen(work)?, width)?;
         for (vector, value) in vectors.chunks_exact_mut(width).zip(&values) {
@@ -47,7 +47,7 @@ impl Modes {
         let turn = MatMut::from_column_major_slice_mut(&mut vectors, width, values.len());
         let mut vectors = memory::zeroed(items * values.len())?;
         let out = MatMut::from_column_major_slice_mut(&mut vectors, items, values.len());
-        multiply(out, Accum::Replace, features, turn.as_ref(), 1.0, work);
+        multiply(out, Accum::Replace, features, turn.as_ref(), 1.0, work)?;
         Ok(Self { values, vectors, items })
     }
 

@@ -120,7 +120,7 @@ impl MatrixParams {
             .filter(|scale| **scale == 0.0)
             .for_each(|scale| *scale = least.unwrap_or(1.0));
         linalg::scale_both_sides(&mut matrix, &scales);
-        work.with_pool(|par| linalg::require_semidefinite(&mut matrix, &items, par))
+        linalg::on_threads(work, |par| linalg::require_semidefinite(&mut matrix, &items, par))
     }
 
     fn items_to_check(&self, n: usize) -> Result<Vec<usize>> {
@@ -144,7 +144,8 @@ fn require_marginal(mut matrix: Vec<f64>, items: &[usize], work: &Work) -> Resul
     let mut complement = memory::collected(matrix.iter().map(|entry| -entry))?;
     complement.iter_mut().step_by(items.len() + 1).for_each(|entry| *entry += 1.0);
     let require = |matrix: &mut [f64], place| {
-        let outcome = work.with_pool(|par| linalg::require_semidefinite(matrix, items, par));
+        let outcome =
+            linalg::on_threads(work, |par| linalg::require_semidefinite(matrix, items, par));
         outcome.map_err(|error| match error.kind() {
             ErrorKind::InvalidKernel => error.within(place),
             _ => error,

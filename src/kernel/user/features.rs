@@ -70,6 +70,7 @@ impl Kernel for Features {
     }
 
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
+        linalg::reserve()?;
         let d = self.table.columns();
         let left = self.table.gather(rows)?;
         let left = MatRef::from_row_major_slice(&left, rows.len(), d);

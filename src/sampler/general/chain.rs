@@ -256,6 +256,7 @@ impl Chain {
     }
 
     fn load_group(&mut self, first: usize, soon: usize) -> Result<()> {
+        linalg::reserve()?;
         let (core, held) = (self.core, self.places.len());
         let most = if self.weighted.law.kernel.cost().row > 0.0 { 1 } else { soon.clamp(1, GROUP) };
         self.group = first..self.screen.items.len().min(first + most);

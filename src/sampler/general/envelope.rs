@@ -70,6 +70,7 @@ impl Envelope {
 
     /// An upper bound on 1 + λ/τ for the chain's core, and so for every set of this round.
     pub fn stretch(&self, chain: &mut Chain) -> Result<f64> {
+        linalg::reserve()?;
         let size = self.landmarks.len();
         chain.screen.load_all(&self.landmarks)?;
         chain.run_screen()?;

@@ -72,6 +72,7 @@ impl Projection {
         work: &Work,
         out: &mut Vec<usize>,
     ) -> Result<()> {
+        linalg::reserve()?;
         let (k, first) = (chosen.len(), out.len());
         let (count, stride) = (POOL.min(2 * k), (POOL.min(2 * k) + k).next_multiple_of(8));
         out.make_room(k)?;

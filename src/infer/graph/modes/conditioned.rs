@@ -59,6 +59,7 @@ impl<'a> Conditioned<'a> {
         log_weights: &'a [f64],
         work: &Work,
     ) -> Result<Self> {
+        linalg::reserve()?;
         let (size, count) = (law.kernel.size(), modes.count());
         let mut amplitudes = memory::collected((0..size).map(|item| law.quality_of(item)))?;
         law.include.iter().for_each(|&item| amplitudes[item] = 0.0);

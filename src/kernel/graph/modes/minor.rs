@@ -19,6 +19,7 @@ pub(super) struct Minor {
 /// Eliminates in the items' rows of V, each time on the entry that is largest once weighted.
 /// That leaves pivots, which are summed as logarithms, and a well-conditioned rest.
 pub(super) fn of_modes(modes: &Modes, time: f64, items: &[usize]) -> Result<Minor> {
+    linalg::reserve()?;
     const SINGULAR: Minor = Minor { log_det: f64::NEG_INFINITY, log_least: f64::NEG_INFINITY };
     let (count, width) = (items.len(), modes.count());
     if count > width {
