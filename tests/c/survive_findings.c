@@ -1,0 +1,36 @@
+/* What fuzzing found, each cut down to its cause. */
+#include <math.h>
+
+#include "check.h"
+
+static void a_lone_node_without_a_label_is_written_as_a_tree(void) {
+  kdpp_tree *tree, *again;
+  kdpp_kernel *kernel;
+  char text[16];
+  OK(kdpp_tree_from_parents(1, (int64_t[]){-1}, NULL, NULL, NULL, &tree));
+  OK(kdpp_kernel_intersection(tree, NULL, &kernel));
+  OK(kdpp_kernel_newick(kernel, (size_t[]){0}, 1, NULL, text, sizeof text, NULL));
+  OK(kdpp_tree_parse(text, strlen(text), NULL, &again));
+  CHECK(kdpp_tree_nodes(again) == 1 && !kdpp_tree_label(again, 0));
+}
+
+static void sets_that_tie_share_the_probability_at_a_huge_power(void) {
+  kdpp_options *options = kdpp_options_new();
+  kdpp_kernel *kernel;
+  kdpp_sampler *sampler;
+  double chances[3], log_probability;
+  OK(kdpp_kernel_features(3, 1, (double[]){2, 1, 2}, NULL, &kernel));
+  OK(kdpp_options_set_real(options, "power", 1e100));
+  OK(kdpp_options_set_int(options, "steps", 1));
+  OK(kdpp_sampler_new(kernel, 1, 1, options, &sampler));
+  OK(kdpp_sampler_inclusion(sampler, chances, 3));
+  OK(kdpp_sampler_log_probability(sampler, (size_t[]){2}, 1, &log_probability));
+  CHECK(chances[0] == 0.5 && chances[1] == 0 && chances[2] == 0.5);
+  CHECK(fabs(log_probability - log(0.5)) < 1e-12);
+}
+
+int main(void) {
+  a_lone_node_without_a_label_is_written_as_a_tree();
+  sets_that_tie_share_the_probability_at_a_huge_power();
+  return 0;
+}
