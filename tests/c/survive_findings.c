@@ -29,8 +29,28 @@ static void sets_that_tie_share_the_probability_at_a_huge_power(void) {
   CHECK(fabs(log_probability - log(0.5)) < 1e-12);
 }
 
+static kdpp_status diffusion_with_a_mean_size(double time, kdpp_sampler **sampler) {
+  kdpp_options *options = kdpp_options_new();
+  kdpp_graph *graph;
+  kdpp_kernel *kernel;
+  OK(kdpp_graph_from_edges(2, 1, (size_t[]){0}, (size_t[]){1}, NULL, NULL, &graph));
+  OK(kdpp_kernel_diffusion(graph, time, NULL, &kernel));
+  OK(kdpp_options_set_real(options, "expected_size", 1.375));
+  return kdpp_sampler_new_any_size(kernel, 1, options, sampler);
+}
+
+static void tiny_eigenvalues_are_scaled_to_a_mean_size_or_refused(void) {
+  kdpp_sampler *sampler;
+  double chances[2];
+  OK(diffusion_with_a_mean_size(1e6, &sampler));
+  OK(kdpp_sampler_inclusion(sampler, chances, 2));
+  CHECK(fabs(chances[0] + chances[1] - 1.375) < 1e-8);
+  FAILS(diffusion_with_a_mean_size(1e160, &sampler), KDPP_INFEASIBLE, "rank");
+}
+
 int main(void) {
   a_lone_node_without_a_label_is_written_as_a_tree();
   sets_that_tie_share_the_probability_at_a_huge_power();
+  tiny_eigenvalues_are_scaled_to_a_mean_size_or_refused();
   return 0;
 }

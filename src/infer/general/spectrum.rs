@@ -177,12 +177,18 @@ impl Spectrum {
 
 /// The ln z at which coins with odds z × value have this many successes on average.
 fn scale_for_mean(log_values: &[f64], mean: f64) -> Result<f64> {
-    let moments = |log_scale: f64| {
-        let chances = || log_values.iter().map(|value| logistic(value + log_scale));
+    // The search is for an offset, which keeps its precision however far the start is from 0.
+    let start = -log_values[mean as usize];
+    ensure!(
+        start.abs() <= 1e9,
+        TooLarge,
+        "this \"expected_size\" needs eigenvalues too small for double precision to scale; lower it"
+    );
+    let moments = |offset: f64| {
+        let chances = || log_values.iter().map(|value| logistic(value + start + offset));
         Ok(Moments { mean: chances().sum(), variance: chances().map(|p| p * (1.0 - p)).sum() })
     };
-    let start = -log_values[mean as usize];
-    Ok(tune(Aim::Mean(mean), log_values.len(), start, f64::INFINITY, moments)?.0)
+    Ok(start + tune(Aim::Mean(mean), log_values.len(), 0.0, f64::INFINITY, moments)?.0)
 }
 
 /// Whether sets of `least` to `most` items can have this size, or this mean size.
