@@ -110,7 +110,13 @@ pub trait Kernel: Any + Send + Sync {
     fn log_minor(&self, items: &[usize]) -> Result<f64> {
         let mut matrix = memory::zeroed(memory::area(items.len(), items.len())?)?;
         self.block(items, items, &mut matrix)?;
-        linalg::log_det(&mut matrix, items, self.properties().symmetric)
+        let log_det = linalg::log_det(&mut matrix, items, self.properties().symmetric)?;
+        match self.features() {
+            Some(table) if log_det == f64::NEG_INFINITY && items.len() <= table.columns() => {
+                Ok(linalg::log_squared_volume(&mut table.gather(items)?, table.columns()))
+            }
+            _ => Ok(log_det),
+        }
     }
 
     /// An item's node, vertex, edge or row in the input.

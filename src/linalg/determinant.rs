@@ -3,7 +3,7 @@
 
 use faer::{MatMut, Par};
 
-use super::{Correlations, Pivoted, cholesky, rounding_floor};
+use super::{Correlations, Pivoted, axpy, cholesky, dot, rounding_floor};
 use crate::error::{Error, Index, Result, ensure, failure};
 use crate::memory;
 use crate::work::Control;
@@ -80,6 +80,29 @@ pub(crate) fn log_det(matrix: &mut [f64], items: &[usize], symmetric: bool) -> R
     scale_both_sides(matrix, &scales);
     let scaled = if symmetric { by_cholesky(matrix, items) } else { by_elimination(matrix, items) };
     Ok(scaled? - 2.0 * scales.iter().map(|scale| scale.ln()).sum::<f64>())
+}
+
+/// The log determinant of the dot products of some rows, which are overwritten. It never forms
+/// those products, so it resolves sets that [`log_det`] must call singular.
+pub(crate) fn log_squared_volume(rows: &mut [f64], width: usize) -> f64 {
+    /// A unit row is in the others' span if it is this near.
+    const IN_SPAN: f64 = 1e-10;
+    let mut rows: Vec<&mut [f64]> = rows.chunks_exact_mut(width).collect();
+    let normalise = |row: &mut [f64]| {
+        let length = dot(row, row).sqrt();
+        row.iter_mut().for_each(|entry| *entry /= length);
+        length
+    };
+    let mut log_volume: f64 = rows.iter_mut().map(|row| normalise(row).ln()).sum();
+    while log_volume.is_finite() {
+        let squared = |place: &usize| dot(rows[*place], rows[*place]).to_bits();
+        let Some(longest) = (0..rows.len()).max_by_key(squared) else { break };
+        let axis = rows.swap_remove(longest);
+        let length = normalise(axis);
+        log_volume += if length > IN_SPAN { length.ln() } else { f64::NEG_INFINITY };
+        rows.iter_mut().for_each(|row| axpy(-dot(row, axis), axis, row));
+    }
+    2.0 * log_volume
 }
 
 fn by_cholesky(matrix: &mut [f64], items: &[usize]) -> Result<f64> {

@@ -14,7 +14,8 @@ pub(crate) use dense::{
     Eigen, cholesky, gram, product, scratch, subtract_product, symmetric_eigen,
 };
 pub(crate) use determinant::{
-    SINGLE_ROUNDING, SUSPECT, inverse_roots, log_det, require_semidefinite, scale_both_sides,
+    SINGLE_ROUNDING, SUSPECT, inverse_roots, log_det, log_squared_volume, require_semidefinite,
+    scale_both_sides,
 };
 pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
 pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};

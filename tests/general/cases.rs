@@ -190,3 +190,14 @@ fn default_points_ignore_units_and_beat_a_uniform_sample() {
         assert!(kernel.log_det(&set).unwrap() > kernel.log_det(&first).unwrap(), "d = {d}");
     }
 }
+
+#[test]
+fn features_resolve_a_set_whose_dot_products_round_to_singular() {
+    let rows = vec![2.0, 0.0, 2.0, 1e-8, 2.0, 0.0, 0.0, 0.0];
+    let table = kdpp::kernel::user::Table::new(rows, 4, 2).unwrap();
+    let kernel: Arc<dyn Kernel> = Arc::new(kdpp::kernel::user::Features::new(table).unwrap());
+    assert_close(kernel.log_det(&[0, 1]).unwrap(), 4e-16f64.ln(), 1e-9);
+    for singular in [&[0, 2][..], &[1, 3], &[0, 1, 2]] {
+        assert_eq!(kernel.log_det(singular).unwrap(), f64::NEG_INFINITY);
+    }
+}
