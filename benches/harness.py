@@ -1,5 +1,7 @@
 """Timing, and the rows of a table of targets."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +24,26 @@ def seconds(work: Callable[[], object], repeats: int = 5, budget: float = 3.0) -
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+_PEAK_MEMORY = """
+import sys
+import numpy as np
+from library import first_draw, make
+def status(field):
+    return next(int(line.split()[1]) for line in open("/proc/self/status") if field in line)
+exec(sys.argv[1])
+open("/proc/self/clear_refs", "w").write("5")
+before = status("VmRSS")
+exec(sys.argv[2])
+print(1024 * (status("VmHWM") - before))
+"""
+
+
+def peak_memory(work: str, set_up: str = "") -> int:
+    """How many bytes some Python adds to a fresh process, which has no freed memory to reuse."""
+    command = [sys.executable, "-c", _PEAK_MEMORY, set_up, work]
+    return int(subprocess.check_output(command, cwd=ROOT / "benches"))
 
 
 def later_draw(kernel: object, k: int, count: int, **options: object) -> float:

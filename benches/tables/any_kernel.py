@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from dppy.finite_dpps import FiniteDPP
-from harness import Row, at_most, faster, later_draw, seconds
+from harness import Row, at_most, faster, later_draw, peak_memory, seconds
 from library import BUILD, ROOT, call, draw_many, ffi, first_draw, make
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
@@ -99,12 +99,6 @@ def callback() -> Iterator[Row]:
     yield faster("G(100,000) through a C callback, k = 50, first", ours, "DPPy's vfx", theirs, 2000)
 
 
-def resident_bytes(field: str) -> int:
-    """One of the sizes that Linux keeps for this process."""
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) * 1024 for line in lines if line.startswith(field))
-
-
 def million() -> Iterator[Row]:
     """Time and memory that hardly depend on n."""
     arrays = [cube(1_000_000), cube(5000)]
@@ -112,10 +106,11 @@ def million() -> Iterator[Row]:
         make("kernel_points", *rows.shape, rows, **BORROWED_GAUSSIAN) for rows in arrays
     )
     for k, draws in ((50, 20), (200, 3)):
-        Path("/proc/self/clear_refs").write_text("5")
-        before = resident_bytes("VmRSS")
-        ours = later_draw(large, k, draws)
-        used, allowed = resident_bytes("VmHWM") - before, 32 * (1_000_000 + k * k)
+        ours, allowed = later_draw(large, k, draws), 32 * (1_000_000 + k * k)
+        used = peak_memory(
+            f"first_draw(make('kernel_points', *rows.shape, rows, **{BORROWED_GAUSSIAN}), {k})",
+            "rows = np.random.default_rng(1).random((1_000_000, 5))",
+        )
         work = f"G(1,000,000) as points, k = {k}"
         yield at_most(
             f"{work}, later, of {draws}", ours, "G(5,000)", later_draw(small, k, draws), 2

@@ -1,7 +1,5 @@
 """The pseudo-inverse of a graph's Laplacian, beside sparse products, numpy and DPPy."""
 
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,24 +9,11 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 from dppy.finite_dpps import FiniteDPP
-from harness import Row, at_most, data, faster, later_draw, seconds
-from library import ROOT, draw_many, lib, make
+from harness import Row, at_most, data, faster, later_draw, peak_memory, seconds
+from library import draw_many, lib, make
 from numpy.typing import NDArray
 
 TITLE = "Graphs"
-
-_MEMORY = """
-import sys
-import numpy as np
-from library import first_draw, make
-def peak():
-    return next(int(line.split()[1]) for line in open("/proc/self/status") if "VmHWM" in line)
-ends = np.load(sys.argv[1])
-before = peak()
-graph = make("graph_from_edges", int(sys.argv[2]), ends.shape[1], ends[0], ends[1], None)
-first_draw(make("kernel_laplacian_pinv", graph), 200)
-print(1024 * (peak() - before))
-"""
 
 
 @dataclass
@@ -103,8 +88,9 @@ def memory_row(graph: Edges) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "ends.npy"
         np.save(path, graph.ends)
-        command = [sys.executable, "-c", _MEMORY, str(path), str(graph.vertices)]
-        used = int(subprocess.check_output(command, cwd=ROOT / "benches"))
+        made = f"make('graph_from_edges', {graph.vertices}, ends.shape[1], *ends, None)"
+        draw = f"first_draw(make('kernel_laplacian_pinv', {made}), 200)"
+        used = peak_memory(draw, f"ends = np.load({str(path)!r})")
     limit = 100 * graph.vertices + 50 * graph.ends.shape[1]
     rule = f"100 bytes a vertex + 50 an edge, {limit / 1e6:.0f} MB"
     work = f"{graph.name}, peak memory"

@@ -2,7 +2,6 @@
 
 import gzip
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,22 +9,12 @@ from typing import Any
 
 import numpy as np
 from dppy.finite_dpps import FiniteDPP
-from harness import Row, at_most, data, faster, later_draw, seconds
+from harness import Row, at_most, data, faster, later_draw, peak_memory, seconds
 from library import call, first_draw, lib, make
 from numpy.typing import NDArray
 
 TITLE = "Trees"
 
-# In a process of its own: how far the peak rises from the file to the first draw.
-_PEAK_MEMORY = """
-import sys
-from library import first_draw, make
-def peak():
-    return next(int(line.split()[1]) for line in open("/proc/self/status") if "VmHWM" in line)
-before = peak()
-first_draw(make("kernel_intersection", make("tree_read", sys.argv[1])), 200)
-print(1024 * (peak() - before))
-"""
 
 _APE = """
 time <- function() system.time(ape::read.tree(commandArgs(TRUE)[1]))[["elapsed"]]
@@ -106,8 +95,8 @@ def taxonomy_rows(path: Path) -> Iterator[Row]:
         later_draw(kernel, 200, 2000),
         1.7,
     )
-    script = [sys.executable, "-c", _PEAK_MEMORY, str(path.resolve())]
-    each = int(subprocess.check_output(script, cwd=Path(__file__).parent.parent)) / len(parents)
+    tree = f"make('tree_read', {str(path.resolve())!r})"
+    each = peak_memory(f"first_draw(make('kernel_intersection', {tree}), 200)") / len(parents)
     yield Row("peak memory, file to draw", f"{each:.0f} bytes a node", "", "", "≤ 120", each <= 120)
 
 
