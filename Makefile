@@ -62,7 +62,7 @@ lint: $(TOOLS)/lint/ready
 	$(TOOLS)/lint/bin/shellcheck .ci/run scripts/*.sh
 
 test-rust:
-	scripts/need.sh valgrind g++
+	scripts/need.sh valgrind g++ qemu-user
 	cargo test --locked
 
 bench: library $(TOOLS)/bench/ready
