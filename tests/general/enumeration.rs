@@ -30,6 +30,26 @@ fn each_method_follows_the_law_and_no_other() {
 }
 
 #[test]
+fn restart_follows_the_law_and_leaves_hard_laws_to_others() {
+    let mut rows = centred(7 * 12, 5);
+    rows.copy_within(..12, 12);
+    let (matrix, kernel) = (gram(&rows, 12), features(&rows, 12));
+    let weighted =
+        SamplerOptions { conditions: conditions(Some(&QUALITY), &[], &[6]), ..by("restart") };
+    for (k, options) in [(1, by("restart")), (3, by("restart")), (2, weighted)] {
+        let mut sampler = sampler(&kernel, k, &options);
+        assert_eq!((sampler.method(), sampler.error_bound()), ("restart", 0.0));
+        assert_sharp_fit(&enumerate(&matrix, Some(k), &options), &draws(&mut sampler, 100_000));
+    }
+    let above_the_rank = try_sampler(&kernel, Some(7), &by("restart"));
+    crate::common::assert_fails(
+        above_the_rank,
+        kdpp::ErrorKind::Unsupported,
+        &["too few sets", "spectral"],
+    );
+}
+
+#[test]
 fn each_method_follows_quality_and_conditions() {
     let rows = centred(7 * 5, 2);
     for method in METHODS {

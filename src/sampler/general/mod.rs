@@ -7,6 +7,7 @@ mod envelope;
 mod length;
 mod projection;
 mod proposal;
+mod restart;
 pub(crate) mod spectral;
 mod swap;
 mod walker;
@@ -29,6 +30,12 @@ const fn chain(name: &'static str, plan: Planner) -> MethodEntry {
 /// In order of what it costs to make an offer, so that each knows how much probing is worth.
 pub(super) const METHODS: &[MethodEntry] = &[
     exact(spectral::plan),
+    MethodEntry {
+        name: "restart",
+        applies: restart::applies,
+        any_size: false,
+        ..exact(restart::plan)
+    },
     chain("down-up", down_up::plan),
     exact(spectral::plan_low_rank),
     chain("swap", swap::plan),
