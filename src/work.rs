@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
@@ -62,7 +62,8 @@ impl Control {
             Arc::new(Reporter {
                 callback,
                 caller: thread::current().id(),
-                due: Mutex::new(Instant::now() + FIRST_REPORT),
+                started: Instant::now(),
+                due: AtomicU64::new(FIRST_REPORT.as_nanos() as u64),
                 cancelled: AtomicBool::new(false),
             })
         });
@@ -73,19 +74,18 @@ impl Control {
 struct Reporter {
     callback: Progress,
     caller: ThreadId,
-    due: Mutex<Instant>,
+    started: Instant,
+    /// In nanoseconds from `started`.
+    due: AtomicU64,
     cancelled: AtomicBool,
 }
 
 impl Reporter {
     fn report_if_due(&self, stage: &str, done: u64, total: u64) {
-        if thread::current().id() != self.caller || self.cancelled.load(Relaxed) {
-            return;
-        }
-        let mut due = self.due.lock().unwrap_or_else(PoisonError::into_inner);
-        if Instant::now() >= *due {
+        let is_due = self.started.elapsed() >= Duration::from_nanos(self.due.load(Relaxed));
+        if is_due && thread::current().id() == self.caller && !self.cancelled.load(Relaxed) {
             self.cancelled.store((self.callback)(stage, done, total).is_break(), Relaxed);
-            *due = Instant::now() + BETWEEN_REPORTS;
+            self.due.store((self.started.elapsed() + BETWEEN_REPORTS).as_nanos() as u64, Relaxed);
         }
     }
 }
