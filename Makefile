@@ -56,6 +56,10 @@ test: lint test-rust
 lint: $(TOOLS)/lint/ready
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
+	@# Linting links nothing, so libFuzzer need not be compiled.
+	CUSTOM_LIBFUZZER_PATH=/dev/null cargo clippy --manifest-path fuzz/Cargo.toml \
+		--target-dir $(CARGO_TARGET_DIR) -- -D warnings
 	$(TOOLS)/lint/bin/ruff format --check --quiet
 	$(TOOLS)/lint/bin/ruff check --quiet
 	$(TOOLS)/lint/bin/mypy benches
