@@ -5,9 +5,11 @@ mod factory;
 pub mod graph;
 pub mod intersection;
 pub mod lhs;
+mod table;
 mod traits;
 pub mod user;
 
 pub(crate) use factory::Builtin;
 pub use factory::KernelFactory;
+pub use table::{Layout, Table};
 pub use traits::{Cost, Form, Kernel, Properties};

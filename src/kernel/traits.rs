@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ffi::CStr;
 
-use super::user::Table;
+use super::Table;
 use crate::error::{Index, Result, ensure, failure, quoted, suggestion};
 use crate::{linalg, memory};
 

@@ -50,7 +50,7 @@ impl Spectrum {
     /// The spectrum straight from the kernel's features, if it has few and they are well conditioned.
     pub fn of_features(weighted: &Weighted, work: &Work) -> Result<Option<Self>> {
         let (law, n) = (&weighted.law, weighted.law.kernel.size());
-        let usable = |table: &&crate::kernel::user::Table| {
+        let usable = |table: &&crate::kernel::Table| {
             law.include.is_empty()
                 && (1..=weighted.drawable.min(Factor::limit(law))).contains(&table.columns())
         };

@@ -6,7 +6,6 @@ mod dense;
 mod features;
 mod points;
 mod shape;
-mod table;
 mod unit;
 
 use std::sync::Arc;
@@ -17,10 +16,10 @@ pub use dense::Dense;
 pub use features::Features;
 pub use points::{Points, PointsParams};
 pub use shape::Shape;
-pub use table::{Layout, Table};
 pub(crate) use unit::UnitDiagonal;
 
 use super::Builtin;
+pub use super::{Layout, Table};
 use crate::options::{OptionInfo, OptionType, join};
 
 const fn matrix(help: &'static str) -> OptionInfo {
