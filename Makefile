@@ -5,6 +5,7 @@
 # make thesis  reproduces the thesis, with its figures
 # make abi     records new symbols, so that a test can guard them
 # make bench   the tables of targets, or TABLES="trees graphs"; installs the peers
+# make sweep   times every call at three sizes, or AREAS="trees", and flags what is out of line
 # make header  regenerates include/kdpp.h; make options-page, docs/options.md
 
 CARGO_TARGET_DIR ?= $(CURDIR)/target
@@ -20,7 +21,7 @@ INSTALL_TEST_ENV := CARGO_TARGET_DIR=$(CARGO_TARGET_DIR)/installs CARGO_PROFILE_
 # $(call skip,suite,reason) ends a recipe's shell: a notice here, and a failure in CI.
 skip = { echo "SKIPPED $(1): $(2)"; test -z "$$CI"; exit; }
 
-.PHONY: library demo test lint test-rust bench header options-page clean
+.PHONY: library demo test lint test-rust bench sweep header options-page clean
 
 library:
 	cargo build --release --locked
@@ -72,6 +73,9 @@ test-rust:
 bench: library $(TOOLS)/bench/ready
 	-scripts/need.sh r-cran-ape r-cran-lhs
 	@$(TOOLS)/bench/bin/python benches/run.py $(TABLES)
+
+sweep: library $(TOOLS)/bench/ready
+	@OPENBLAS_NUM_THREADS=1 $(TOOLS)/bench/bin/python benches/sweep.py $(AREAS)
 
 clean:
 	cargo clean

@@ -26,6 +26,14 @@ ffi.cdef(_declarations())
 lib: Any = ffi.dlopen(str(BUILD / "libkdpp.so"))
 
 
+class Failure(Exception):
+    """A call's status, with the library's message."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(ffi.string(lib.kdpp_last_error()).decode())
+        self.status = status
+
+
 def _argument(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return ffi.from_buffer(f"{_C_TYPES[value.dtype.name]}[]", value)
@@ -36,15 +44,17 @@ def _argument(value: Any) -> Any:
 
 def call(name: str, *arguments: Any) -> None:
     """Calls kdpp_<name>, with arrays, strings and None as pointers, and raises its error."""
-    if getattr(lib, f"kdpp_{name}")(*map(_argument, arguments)) != lib.KDPP_OK:
-        raise RuntimeError(ffi.string(lib.kdpp_last_error()).decode())
+    if status := getattr(lib, f"kdpp_{name}")(*map(_argument, arguments)):
+        raise Failure(status)
 
 
 def options(**values: Any) -> Any:
     """An options handle."""
     handle = ffi.gc(lib.kdpp_options_new(), lib.kdpp_options_free)
     for name, value in values.items():
-        if isinstance(value, np.ndarray):
+        if name == "progress":
+            call("options_set_progress", handle, value, None)
+        elif isinstance(value, np.ndarray):
             kind = "matrix" if value.ndim == 2 else "reals" if value.dtype.kind == "f" else "items"
             call(f"options_set_{kind}", handle, name, value, *value.shape)
         else:

@@ -1,0 +1,1 @@
+"""The cases of the sweep, a module an area."""
