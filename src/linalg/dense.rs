@@ -6,17 +6,25 @@ use faer::linalg::cholesky::llt::factor::{self as llt, LltError, LltRegularizati
 use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::{Accum, MatMut, MatRef, Par};
 
-use super::small_eigen;
+use super::{on_threads, small_eigen};
 use crate::error::{Result, ensure, failure};
 use crate::memory;
+use crate::work::Work;
 
 /// Scratch space for a faer routine.
 pub(crate) fn scratch(needed: StackReq) -> Result<MemBuffer> {
     super::reserve()?;
     MemBuffer::try_new(needed)
         .map_err(|_| failure!(TooLarge, "there is not enough memory for a factorisation"))
+}
+
+/// Some values as a square matrix, column by column.
+pub(crate) fn as_square(values: &mut [f64]) -> MatMut<'_, f64> {
+    let side = values.len().isqrt();
+    MatMut::from_column_major_slice_mut(values, side, side)
 }
 
 /// Sets `out` to left × right.
@@ -62,12 +70,52 @@ pub(crate) fn cholesky(matrix: MatMut<f64>, floor: f64, par: Par) -> Result<Opti
     Ok(outcome.err().map(|LltError::NonPositivePivot { index }| index))
 }
 
+/// [`cholesky`] for a matrix of any size: a tile at a time, so that it can be cancelled. It spoils
+/// the upper triangle.
+pub(crate) fn cholesky_in_steps(
+    mut matrix: MatMut<f64>,
+    floor: f64,
+    work: &Work,
+) -> Result<Option<usize>> {
+    const WIDTH: usize = 256;
+    const HEIGHT: usize = 2048;
+    let n = matrix.nrows();
+    for first in (0..n).step_by(WIDTH) {
+        let (width, rest) = (WIDTH.min(n - first), n - first);
+        let (done, columns) = matrix.as_mut().subrows_mut(first, rest).split_at_col_mut(first);
+        let (mut corner, mut below) = columns.subcols_mut(0, width).split_at_row_mut(width);
+        let (beside, earlier) = done.as_ref().split_at_row(width);
+        super::reserve()?;
+        subtract_product(corner.as_mut(), beside, beside.transpose(), Par::Seq);
+        if let Some(place) = cholesky(corner.as_mut(), floor, Par::Seq)? {
+            return Ok(Some(first + place));
+        }
+        for top in (0..rest - width).step_by(HEIGHT) {
+            work.tick("factorising the kernel", first as u64, n as u64)?;
+            let height = HEIGHT.min(rest - width - top);
+            let mut tile = below.as_mut().subrows_mut(top, height);
+            on_threads((height * width * (first + width)) as f64, work, |par| {
+                let earlier = earlier.subrows(top, height);
+                subtract_product(tile.as_mut(), earlier, beside.transpose(), par);
+                solve_lower_triangular_in_place(corner.as_ref(), tile.transpose_mut(), par);
+                Ok(())
+            })?;
+        }
+    }
+    Ok(None)
+}
+
 /// The eigenpairs of a symmetric matrix.
 pub(crate) struct Eigen {
     /// In descending order.
     pub values: Vec<f64>,
     /// One unit vector after another.
     pub vectors: Vec<f64>,
+}
+
+/// [`symmetric_eigen`], on the call's threads if it is worth that.
+pub(crate) fn eigenpairs(matrix: MatMut<f64>, work: &Work) -> Result<Eigen> {
+    on_threads(5.0 * (matrix.nrows() as f64).powi(3), work, |par| symmetric_eigen(matrix, par))
 }
 
 /// Decomposes a finite symmetric matrix of any scale, which is overwritten. Only the lower

@@ -1,12 +1,15 @@
 //! Log determinants, and the test for a negative minor. Both judge rounding after scaling to a
 //! unit diagonal, so the scale of the matrix, or of any item, does not matter.
 
-use faer::{MatMut, Par};
+use faer::Par;
 
-use super::{Correlations, Pivoted, axpy, cholesky, dot, rounding_floor};
+use super::square::Square;
+use super::{
+    Correlations, Pivoted, as_square, axpy, cholesky, cholesky_in_steps, dot, rounding_floor,
+};
 use crate::error::{Error, Index, Result, ensure, failure};
 use crate::memory;
-use crate::work::Control;
+use crate::work::{Control, Work};
 
 /// How far single-precision arithmetic may move an entry, beside a diagonal of 1.
 pub(crate) const SINGLE_ROUNDING: f64 = 4e-6;
@@ -37,12 +40,12 @@ pub(crate) fn scale_both_sides(matrix: &mut [f64], scales: &[f64]) {
 
 /// Refuses a symmetric matrix, with a diagonal of at most about 1, that has an eigenvalue below 0
 /// beyond single-precision rounding. The matrix is overwritten.
-pub(crate) fn require_semidefinite(matrix: &mut [f64], items: &[usize], par: Par) -> Result<()> {
+pub(crate) fn require_semidefinite(matrix: &mut [f64], items: &[usize], work: &Work) -> Result<()> {
     let n = items.len();
     for place in 0..n {
         matrix[place * (n + 1)] += SINGLE_ROUNDING * (n as f64).sqrt();
     }
-    match cholesky(MatMut::from_column_major_slice_mut(matrix, n, n), 0.0, par)? {
+    match cholesky_in_steps(as_square(matrix), 0.0, work)? {
         None => Ok(()),
         Some(place) => Err(negative_minor(&items[..=place.min(n - 1)])),
     }
@@ -105,26 +108,29 @@ pub(crate) fn log_squared_volume(rows: &mut [f64], width: usize) -> f64 {
     2.0 * log_volume
 }
 
-fn by_cholesky(matrix: &mut [f64], items: &[usize]) -> Result<f64> {
+fn by_cholesky(matrix: &[f64], items: &[usize]) -> Result<f64> {
     let n = items.len();
     let mut factor = memory::copied(matrix)?;
-    let failed = cholesky(MatMut::from_column_major_slice_mut(&mut factor, n, n), 0.0, Par::Seq)?;
+    let failed = cholesky(as_square(&mut factor), 0.0, Par::Seq)?;
     let roots = || factor.iter().step_by(n + 1);
     if failed.is_none() && roots().all(|&root| root > 3e-3) {
         return Ok(2.0 * roots().map(|root| root.ln()).sum::<f64>());
     }
     // Only pivoting tells a small pivot from rounding.
-    factor.copy_from_slice(matrix);
-    require_semidefinite(&mut factor, items, Par::Seq)?;
-    let (source, work) = (Square(matrix, n), Control::default().start());
+    let (source, work) = (Checked(matrix, n), Control::default().start());
+    if failed.is_some() {
+        factor.copy_from_slice(matrix);
+        require_semidefinite(&mut factor, items, &work)?;
+    }
     let mut pivoted = Pivoted::new(&source, memory::collected(0..n)?, memory::filled(n, 1.0)?)?;
     while pivoted.extend(n, 1.0, &work)? {}
     Ok(if pivoted.rank() < n { f64::NEG_INFINITY } else { pivoted.log_det(n) })
 }
 
-struct Square<'a>(&'a [f64], usize);
+/// A matrix that is known to be semidefinite, and its side.
+struct Checked<'a>(&'a [f64], usize);
 
-impl Correlations for Square<'_> {
+impl Correlations for Checked<'_> {
     fn fill(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
         let places = rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)));
         for (out, (row, column)) in out.iter_mut().zip(places) {
@@ -138,24 +144,11 @@ impl Correlations for Square<'_> {
     }
 }
 
-fn by_elimination(matrix: &mut [f64], items: &[usize]) -> Result<f64> {
-    use faer::dyn_stack::MemStack;
-    use faer::linalg::lu::partial_pivoting::factor::{lu_in_place, lu_in_place_scratch};
+fn by_elimination(matrix: &[f64], items: &[usize]) -> Result<f64> {
     let n = items.len();
-    let (mut order, mut inverse) = (memory::zeroed::<usize>(n)?, memory::zeroed::<usize>(n)?);
-    let mut space =
-        super::scratch(lu_in_place_scratch::<usize, f64>(n, n, Par::Seq, Default::default()))?;
-    let mut factors = MatMut::from_column_major_slice_mut(matrix, n, n);
-    let stack = MemStack::new(&mut space);
-    let (info, _) = lu_in_place(
-        factors.as_mut(),
-        &mut order,
-        &mut inverse,
-        Par::Seq,
-        stack,
-        Default::default(),
-    );
-    let (mut negative, mut smallest, mut total) = (info.transposition_count % 2 == 1, 1.0f64, 0.0);
+    let square = Square { size: n, values: memory::copied(matrix)? };
+    let lu = square.factorise(&Control::default().start())?;
+    let (factors, mut negative, mut smallest, mut total) = (&lu.factors, lu.odd, 1.0f64, 0.0);
     for step in 0..n {
         let pivot = factors[(step, step)];
         let terms: f64 = (0..step).map(|t| (factors[(step, t)] * factors[(t, step)]).abs()).sum();

@@ -7,8 +7,8 @@ use faer::linalg::triangular_solve as solve;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, MatMut, Par};
 
-use super::square::{Square, sized};
-use super::subtract_product;
+use super::square::Square;
+use super::{on_threads, subtract_product};
 use crate::error::Result;
 use crate::memory;
 use crate::work::Work;
@@ -39,7 +39,7 @@ pub(crate) fn eliminate(
         if outer.end < size {
             work.tick("eliminating", outer.end as u64, size as u64)?;
             let cost = (OUTER * (size - outer.end).pow(2)) as f64;
-            sized(cost, work, |par| {
+            on_threads(cost, work, |par| {
                 update(matrix, outer, size, symmetric, &mut panel, par);
                 Ok(())
             })?;

@@ -5,13 +5,14 @@ mod determinant;
 mod elementary;
 pub(crate) mod elimination;
 mod pivoted;
-mod reserve;
 mod small_eigen;
 pub(crate) mod square;
+mod threads;
 mod vector;
 
 pub(crate) use dense::{
-    Eigen, cholesky, gram, product, scratch, subtract_product, symmetric_eigen,
+    Eigen, as_square, cholesky, cholesky_in_steps, eigenpairs, gram, product, scratch,
+    subtract_product, symmetric_eigen,
 };
 pub(crate) use determinant::{
     SINGLE_ROUNDING, SUSPECT, inverse_roots, log_det, log_squared_volume, require_semidefinite,
@@ -19,5 +20,5 @@ pub(crate) use determinant::{
 };
 pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
 pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};
-pub(crate) use reserve::{on_threads, reserve};
+pub(crate) use threads::{on_threads, reserve};
 pub(crate) use vector::{add_multiple, axpy, dot, lanes, vectorized};

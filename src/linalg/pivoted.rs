@@ -7,7 +7,7 @@ use faer::{MatMut, MatRef, Par};
 use super::{SUSPECT, require_semidefinite, subtract_product, vectorized};
 use crate::error::Result;
 use crate::memory::{self, Grow};
-use crate::work::Work;
+use crate::work::{Control, Work};
 
 /// A residual up to this, beside a diagonal of 1 and after `depth` pivots, is rounding.
 pub(crate) fn rounding_floor(depth: usize) -> f64 {
@@ -28,7 +28,7 @@ pub(crate) trait Correlations {
 
     /// Refuses a negative minor among some items, unless rounding explains it.
     fn require_semidefinite(&self, items: &[usize]) -> Result<()> {
-        require_semidefinite(&mut self.square(items)?, items, Par::Seq)
+        require_semidefinite(&mut self.square(items)?, items, &Control::default().start())
     }
 }
 
@@ -222,11 +222,7 @@ impl<'a> Pivoted<'a> {
             solve_lower_triangular_in_place(triangle, out.transpose_mut(), par);
             Ok(())
         };
-        if n * rank * added > 1 << 26 {
-            super::on_threads(work, update)?;
-        } else {
-            super::on_threads(&work.serial(), update)?;
-        }
+        super::on_threads((n * rank * added) as f64, work, update)?;
 
         let mut suspect = None;
         for (step, (column, &place)) in new.chunks_exact_mut(n).zip(places).enumerate() {

@@ -8,26 +8,13 @@ use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::linalg::lu::partial_pivoting::factor::{lu_in_place, lu_in_place_scratch};
 use faer::linalg::matmul::matmul;
 use faer::linalg::triangular_solve as solve;
-use faer::{Accum, ColMut, MatMut, MatRef, Par};
+use faer::{Accum, ColMut, MatMut, MatRef};
 use num_complex::Complex64;
 
-use super::{Eigen, cholesky, scratch, symmetric_eigen, vectorized};
+use super::{Eigen, cholesky, eigenpairs, on_threads, scratch, vectorized};
 use crate::error::{Result, failure};
 use crate::memory;
 use crate::work::Work;
-
-/// Fewer multiplications than this do not pay for starting threads.
-const LEAST_FOR_THREADS: f64 = 3e7;
-
-/// Runs a step of about `multiplications`, on threads if it is worth it.
-pub(crate) fn sized<T: Send>(
-    multiplications: f64,
-    work: &Work,
-    step: impl FnOnce(Par) -> Result<T> + Send,
-) -> Result<T> {
-    super::reserve()?;
-    if multiplications < LEAST_FOR_THREADS { step(Par::Seq) } else { super::on_threads(work, step) }
-}
 
 /// Sets `out` to `scale` × `left` × `right`, or adds that to it.
 pub(crate) fn multiply(
@@ -39,7 +26,7 @@ pub(crate) fn multiply(
     work: &Work,
 ) -> Result<()> {
     let size = out.nrows() as f64 * out.ncols() as f64 * left.ncols() as f64;
-    sized(size, work, |par| {
+    on_threads(size, work, |par| {
         matmul(out, accumulate, left, right, scale, par);
         Ok(())
     })
@@ -131,7 +118,7 @@ impl Square {
     pub fn factorise(mut self, work: &Work) -> Result<Lu> {
         let size = self.size;
         let (mut order, mut inverse) = (memory::zeroed(size)?, memory::zeroed(size)?);
-        let exchanges = sized(self.cube(), work, |par| -> Result<_> {
+        let exchanges = on_threads(self.cube(), work, |par| -> Result<_> {
             let mut room =
                 scratch(lu_in_place_scratch::<usize, f64>(size, size, par, Default::default()))?;
             let (matrix, stack) = (self.view_mut().transpose_mut(), MemStack::new(&mut room));
@@ -145,7 +132,7 @@ impl Square {
     /// Writes the inverse of a positive definite matrix, and gives its log determinant.
     pub fn invert_definite(&self, inverse: &mut Self, work: &Work) -> Result<Option<f64>> {
         let mut factor = self.try_clone()?;
-        let definite = sized(self.cube(), work, |par| -> Result<_> {
+        let definite = on_threads(self.cube(), work, |par| -> Result<_> {
             if cholesky(factor.view_mut().transpose_mut(), 0.0, par)?.is_some() {
                 return Ok(false);
             }
@@ -163,14 +150,14 @@ impl Square {
     /// The eigenpairs of a symmetric matrix.
     pub fn symmetric_eigen(&self, work: &Work) -> Result<Eigen> {
         let mut copy = self.try_clone()?;
-        sized(self.cube(), work, |par| symmetric_eigen(copy.view_mut().transpose_mut(), par))
+        eigenpairs(copy.view_mut().transpose_mut(), work)
     }
 
     /// The eigenvalues of any matrix.
     pub fn eigenvalues(&self, work: &Work) -> Result<Vec<Complex64>> {
         let (size, none) = (self.size, ComputeEigenvectors::No);
         let (mut real, mut imaginary) = (memory::zeroed(size)?, memory::zeroed(size)?);
-        sized(self.cube(), work, |par| {
+        on_threads(10.0 * self.cube(), work, |par| {
             let mut room =
                 scratch(evd::evd_scratch::<f64>(size, none, none, par, Default::default()))?;
             let [real, imaginary] = [&mut real, &mut imaginary]
@@ -185,9 +172,10 @@ impl Square {
 
 /// A factorised matrix.
 pub(crate) struct Lu {
-    factors: Square,
+    pub(super) factors: Square,
     order: Vec<usize>,
-    odd: bool,
+    /// Whether the number of exchanges is odd.
+    pub(super) odd: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -228,7 +216,7 @@ impl Lu {
                 row.iter_mut().zip(&self.order).for_each(|(value, &from)| *value = copy[from]);
             }
             let (factors, count) = (self.factors.view().transpose(), rows.len() / size);
-            sized((size * size * count) as f64, work, |par| {
+            on_threads((size * size * count) as f64, work, |par| {
                 let mut columns = MatMut::from_column_major_slice_mut(rows, size, count);
                 solve::solve_unit_lower_triangular_in_place(factors, columns.as_mut(), par);
                 solve::solve_upper_triangular_in_place(factors, columns, par);

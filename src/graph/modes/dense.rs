@@ -40,10 +40,8 @@ pub(super) fn lowest(
         out[row] -= sparse.diagonal[row];
         sparse.row(row).for_each(|(column, entry)| out[column] -= entry);
     }
-    let work = &if size > 256 { work.clone() } else { work.serial() };
     let square = MatMut::from_column_major_slice_mut(&mut matrix, size, size);
-    let Eigen { values, mut vectors } =
-        linalg::on_threads(work, |par| linalg::symmetric_eigen(square, par))?;
+    let Eigen { values, mut vectors } = linalg::eigenpairs(square, work)?;
     drop(matrix);
     let mut values =
         memory::collected(values[..size - 1].iter().map(|&x| Value::new(-x, ROUNDING)))?;

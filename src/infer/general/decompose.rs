@@ -3,12 +3,12 @@
 use faer::linalg::triangular_solve::{
     solve_lower_triangular_in_place, solve_upper_triangular_in_place,
 };
-use faer::{MatMut, MatRef};
+use faer::{MatMut, MatRef, Par};
 
 use super::Weighted;
 use crate::error::Result;
 use crate::law::Size;
-use crate::linalg::{self, log_add, rounding_floor};
+use crate::linalg::{self, as_square, log_add, rounding_floor};
 use crate::memory;
 use crate::work::Work;
 
@@ -67,13 +67,13 @@ impl Columns<'_> {
     fn for_each_band(
         &self,
         work: &Work,
-        mut visit: impl FnMut(usize, MatRef<f64>, &Work) -> Result<()>,
+        mut visit: impl FnMut(usize, MatRef<f64>) -> Result<()>,
     ) -> Result<()> {
         let (n, width) = self.values.shape();
-        let height = ((1 << 17) / width.max(1)).max(512).min(n.max(1));
+        let height = ((1 << 17) / width.max(1)).max(band_for(width)).min(n.max(1));
         let mut band = memory::zeroed(memory::area(height, width)?)?;
         let inverses = memory::collected(self.column_scales.iter().map(|scale| 1.0 / scale))?;
-        let serial = work.serial();
+
         for first in (0..n).step_by(height) {
             work.tick(STAGE, first as u64, n as u64)?;
             let height = height.min(n - first);
@@ -92,7 +92,7 @@ impl Columns<'_> {
                 }
                 MatRef::from_column_major_slice(band, height, width)
             };
-            visit(first, band, if width > 256 { work } else { &serial })?;
+            visit(first, band)?;
         }
         Ok(())
     }
@@ -100,9 +100,9 @@ impl Columns<'_> {
     fn gram(&self, work: &Work) -> Result<Vec<f64>> {
         let width = self.values.ncols();
         let mut gram = memory::zeroed(memory::area(width, width)?)?;
-        self.for_each_band(work, |_, band, work| {
-            linalg::on_threads(work, |par| {
-                linalg::gram(square(&mut gram, width), band, par);
+        self.for_each_band(work, |_, band| {
+            linalg::on_threads((band.nrows() * width * width / 2) as f64, work, |par| {
+                linalg::gram(as_square(&mut gram), band, par);
                 Ok(())
             })
         })?;
@@ -161,23 +161,16 @@ impl Columns<'_> {
             shifted[at * (width + 1)] += log_shift(at).exp();
             (0..at).for_each(|row| gram[at * width + row] = gram[row * width + at]);
         }
-        let work = &if width > 256 { work.clone() } else { work.serial() };
-        linalg::on_threads(work, |par| {
-            linalg::cholesky(square(&mut shifted, width), f64::EPSILON, par)
-        })?;
+        linalg::cholesky_in_steps(as_square(&mut shifted), f64::EPSILON, work)?;
         let factor = MatRef::from_column_major_slice(&shifted, width, width);
-        work.tick(STAGE, 0, 0)?;
-        linalg::on_threads(work, |par| {
-            solve_lower_triangular_in_place(factor, square(&mut gram, width), par);
-            solve_lower_triangular_in_place(factor, square(&mut gram, width).transpose_mut(), par);
-            Ok(())
-        })?;
+        let forwards = |band: MatMut<f64>, par| solve_lower_triangular_in_place(factor, band, par);
+        solve_in_bands(as_square(&mut gram), forwards, work)?;
+        solve_in_bands(as_square(&mut gram).transpose_mut(), forwards, work)?;
         let (values, mut weights) = whitened_eigenpairs(gram, width, work)?;
         let out = MatMut::from_column_major_slice_mut(&mut weights, width, values.len());
-        linalg::on_threads(work, |par| {
-            solve_upper_triangular_in_place(factor.transpose(), out, par);
-            Ok(())
-        })?;
+        let backwards =
+            |band: MatMut<f64>, par| solve_upper_triangular_in_place(factor.transpose(), band, par);
+        solve_in_bands(out, backwards, work)?;
 
         let log_odds = |&value: &f64| value.ln() - (1.0 - value).max(f64::EPSILON).ln();
         let mut log_values = memory::collected(values.iter().map(log_odds))?;
@@ -196,10 +189,10 @@ impl Columns<'_> {
         let ((n, width), rank) = (self.values.shape(), dual.log_values.len());
         let mut vectors = memory::zeroed(memory::area(n, rank)?)?;
         let weights = MatRef::from_column_major_slice(&dual.weights, width, rank);
-        self.for_each_band(work, |first, band, work| {
+        self.for_each_band(work, |first, band| {
             let out = &mut vectors[first * rank..][..band.nrows() * rank];
             let out = MatMut::from_row_major_slice_mut(out, band.nrows(), rank);
-            linalg::on_threads(work, |par| {
+            linalg::on_threads((band.nrows() * width * rank) as f64, work, |par| {
                 linalg::product(out, band, weights, par);
                 Ok(())
             })
@@ -208,8 +201,26 @@ impl Columns<'_> {
     }
 }
 
-fn square(values: &mut [f64], side: usize) -> MatMut<'_, f64> {
-    MatMut::from_column_major_slice_mut(values, side, side)
+/// How many vectors to multiply by a square matrix between two ticks.
+fn band_for(side: usize) -> usize {
+    if side > 4000 { 128 } else { 512 }
+}
+
+fn solve_in_bands(
+    mut columns: MatMut<f64>,
+    solve: impl Fn(MatMut<f64>, Par) + Sync,
+    work: &Work,
+) -> Result<()> {
+    let (side, count) = columns.shape();
+    for first in (0..count).step_by(band_for(side)) {
+        work.tick(STAGE, first as u64, count as u64)?;
+        let band = columns.as_mut().subcols_mut(first, band_for(side).min(count - first));
+        linalg::on_threads((side * side * band.ncols() / 2) as f64, work, |par| {
+            solve(band, par);
+            Ok(())
+        })?;
+    }
+    Ok(())
 }
 
 /// The eigenvalues above rounding, and each one's vector divided by its root.
@@ -219,9 +230,9 @@ fn whitened_eigenpairs(
     work: &Work,
 ) -> Result<(Vec<f64>, Vec<f64>)> {
     work.tick(STAGE, 0, 0)?;
-    let work = if side > 256 { work.clone() } else { work.serial() };
+
     let linalg::Eigen { mut values, mut vectors } =
-        linalg::on_threads(&work, |par| linalg::symmetric_eigen(square(&mut matrix, side), par))?;
+        linalg::eigenpairs(as_square(&mut matrix), work)?;
     let floor = values[0] * rounding_floor(side.isqrt());
     values.retain(|&value| value > floor && value > 0.0);
     vectors.truncate(values.len() * side);

@@ -12,8 +12,8 @@ use faer::{Accum, MatMut, MatRef};
 use super::{Ascents, Derived};
 use crate::error::{Error, Index, Result, failure};
 use crate::kernel::{Form, Kernel};
-use crate::linalg::scratch;
-use crate::linalg::square::{Square, largest_size, sized};
+use crate::linalg::square::{Square, largest_size};
+use crate::linalg::{on_threads, scratch};
 use crate::memory;
 use crate::work::Work;
 
@@ -125,7 +125,7 @@ fn is_accretive_in<T: RealField + bytemuck::Zeroable>(
         (0..size).for_each(|i| scaled.extend(matrix.row(i).iter().map(|x| kept(x * scales[i]))));
     }
     work.tick(STAGE, 0, 0)?;
-    sized((size as f64).powi(3), work, |par| {
+    on_threads((size as f64).powi(3), work, |par| {
         use BlockStructure::{Rectangular, TriangularLower};
         let mut lower = MatMut::from_column_major_slice_mut(&mut sum, size, size);
         if form == Form::Marginal {

@@ -103,7 +103,7 @@ impl MatrixParams {
             let matrix = Square { size: n, values: matrix };
             return admissible::prove(&matrix, self.form, &items, work).map(drop);
         }
-        let diagonal = memory::collected(matrix.iter().step_by(n + 1).copied())?;
+
         if let Some((row, column)) = find_asymmetry(&matrix, n, self.form, work)? {
             let entries = [matrix[row * n + column], matrix[column * n + row]];
             return Err(asymmetry(items[row], items[column], entries));
@@ -111,7 +111,7 @@ impl MatrixParams {
         if self.form == Form::Marginal {
             return require_marginal(matrix, &items, work);
         }
-        let mut scales = diagonal;
+        let mut scales = memory::collected(matrix.iter().step_by(n + 1).copied())?;
         linalg::inverse_roots(&mut scales, |place| items[place])?;
         // An item with nothing on the diagonal is held to the rounding of the largest.
         let least = scales.iter().copied().filter(|&scale| scale > 0.0).reduce(f64::min);
@@ -120,7 +120,7 @@ impl MatrixParams {
             .filter(|scale| **scale == 0.0)
             .for_each(|scale| *scale = least.unwrap_or(1.0));
         linalg::scale_both_sides(&mut matrix, &scales);
-        linalg::on_threads(work, |par| linalg::require_semidefinite(&mut matrix, &items, par))
+        linalg::require_semidefinite(&mut matrix, &items, work)
     }
 
     fn items_to_check(&self, n: usize) -> Result<Vec<usize>> {
@@ -144,9 +144,7 @@ fn require_marginal(mut matrix: Vec<f64>, items: &[usize], work: &Work) -> Resul
     let mut complement = memory::collected(matrix.iter().map(|entry| -entry))?;
     complement.iter_mut().step_by(items.len() + 1).for_each(|entry| *entry += 1.0);
     let require = |matrix: &mut [f64], place| {
-        let outcome =
-            linalg::on_threads(work, |par| linalg::require_semidefinite(matrix, items, par));
-        outcome.map_err(|error| match error.kind() {
+        linalg::require_semidefinite(matrix, items, work).map_err(|error| match error.kind() {
             ErrorKind::InvalidKernel => error.within(place),
             _ => error,
         })

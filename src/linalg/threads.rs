@@ -1,6 +1,6 @@
-//! The buffer behind faer's products. A thread's first product takes twice the machine's last-level
-//! cache, keeps it, and aborts if it is refused. So whatever multiplies, solves or factorises
-//! reserves it here first, where a refusal is an error.
+//! Making threads ready for faer. A thread's first product takes a buffer of twice the machine's
+//! last-level cache, keeps it, and aborts if it is refused. So whatever multiplies, solves or
+//! factorises reserves it here first, where a refusal is an error.
 
 use std::cell::Cell;
 use std::fs;
@@ -18,6 +18,9 @@ use crate::work::Work;
 const SIDE: usize = 17;
 /// It covers faer's own floors, and machines that do not describe their caches.
 const LEAST_CACHE: usize = 16 << 20;
+
+/// Fewer multiplications than this do not pay for starting threads.
+const LEAST_FOR_THREADS: f64 = 1e8;
 
 /// Makes sure that this thread has its buffer.
 pub(crate) fn reserve() -> Result<()> {
@@ -48,22 +51,26 @@ fn cache_bytes() -> Option<usize> {
     Some((kilobytes << 10) * (last + 1).div_ceil(sharers.max(1) as usize))
 }
 
-/// Runs a step on the call's threads, once each has its buffer.
+/// Runs a step of about `multiplications`: on the call's threads if it is worth that and each can
+/// have its buffer, and otherwise on this one.
 pub(crate) fn on_threads<T: Send>(
+    multiplications: f64,
     work: &Work,
     step: impl FnOnce(Par) -> Result<T> + Send,
 ) -> Result<T> {
-    work.with_pool(|par| {
-        if par != Par::Seq {
-            // In turn, so that no two threads count on the same free memory.
-            let turn = Mutex::new(());
-            let in_turn = |_: rayon::BroadcastContext| {
-                let _held = turn.lock();
-                reserve()
-            };
-            rayon::broadcast(in_turn).into_iter().collect::<Result<()>>()?;
-        }
-        reserve()?;
-        step(par)
-    })
+    reserve()?;
+    if multiplications < LEAST_FOR_THREADS {
+        return step(Par::Seq);
+    }
+    // In turn, so that no two threads count on the same free memory.
+    let turn = Mutex::new(());
+    let is_ready = |_: rayon::BroadcastContext| {
+        let _held = turn.lock();
+        reserve().is_ok()
+    };
+    let outcome = work.with_pool(|par| {
+        let ready = par == Par::Seq || rayon::broadcast(is_ready).iter().all(|&ready| ready);
+        if ready { Ok(step(par)) } else { Err(step) }
+    });
+    outcome.unwrap_or_else(|step| step(Par::Seq))
 }
