@@ -120,7 +120,8 @@ pub unsafe extern "C" fn kdpp_kernel_submatrix(
 }
 
 /// Gives the log determinant of that matrix. A singular set has minus infinity, with KDPP_OK.
-/// Fails on an item out of range. O(count³); on a tree, linear in the subtree that they span.
+/// Fails on an item out of range. O(count³), and KDPP_TOO_LARGE past 16,384 items; on a tree, linear in
+/// the subtree that they span, with no limit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kdpp_kernel_log_det(
     kernel: *const kdpp_kernel,
@@ -134,7 +135,7 @@ pub unsafe extern "C" fn kdpp_kernel_log_det(
 
 /// Writes a near-most-likely set of k items, in ascending order. Takes the options "quality",
 /// "include", "exclude" and "threads". KDPP_INFEASIBLE if k is above the rank. O(items × k²) in
-/// general; on a tree, a few passes over it, plus its depth for each item.
+/// general; on a tree, O(nodes × log k + k × log² nodes).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kdpp_kernel_best(
     kernel: *const kdpp_kernel,

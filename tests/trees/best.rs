@@ -8,7 +8,7 @@ use kdpp::{Kernel, Options, Result};
 use proptest::prelude::*;
 
 use crate::common::{assert_fails, seeded};
-use crate::make::{Small, bushy, kernel, kernel_of, ladder, options, sampler, star};
+use crate::make::{Small, bushy, kernel, kernel_of, ladder, options, sampler, star, stringy};
 
 fn best_of(kernel: &Arc<dyn Kernel>, k: usize, options: &Options) -> Result<Vec<usize>> {
     best(kernel, k, &BestOptions::from_options(options)?)
@@ -16,7 +16,9 @@ fn best_of(kernel: &Arc<dyn Kernel>, k: usize, options: &Options) -> Result<Vec<
 
 #[test]
 fn it_is_at_least_as_good_as_plain_greedy() {
-    for (tree, k) in [(bushy(1500, true), 25), (ladder(700), 12), (star(500), 10)] {
+    for (tree, k) in
+        [(bushy(1500, true), 25), (ladder(700), 12), (star(500), 10), (stringy(3000), 15)]
+    {
         let kernel = kernel_of(tree, options!()).unwrap();
         let mut greedy: Vec<usize> = Vec::new();
         for _ in 0..k {
@@ -38,6 +40,14 @@ fn it_beats_every_draw_on_a_large_tree() {
         let draws = sampler(&kernel, Some(k), &options!()).unwrap().draw_many(5).unwrap();
         assert!(draws.chunks(k).all(|set| kernel.log_det(set).unwrap() < found));
     }
+}
+
+#[test]
+fn on_a_deep_ladder_it_spreads_evenly() {
+    let (depth, k) = (200_000, 2000);
+    let found = best_of(&kernel_of(ladder(depth), options!()).unwrap(), k, &options!()).unwrap();
+    let mut gaps = found.windows(2).map(|pair| pair[1] - pair[0]);
+    assert!(gaps.all(|gap| gap.abs_diff(depth / k) < 40) && found[k - 1] == depth - 1);
 }
 
 #[test]

@@ -76,6 +76,16 @@ pub fn ladder(depth: usize) -> Tree {
     Tree::from_parents(&parents, None, None).unwrap()
 }
 
+/// Each node hangs from one of the last few, so that long runs branch off each other.
+pub fn stringy(nodes: usize) -> Tree {
+    let mut random = random(6);
+    let mut back = |node: i64| if node % 97 == 96 { node / 3 } else { random.random_range(1..=2) };
+    let parents: Vec<i64> =
+        (0..nodes as i64).map(|node| (node - back(node)).max(-i64::from(node == 0))).collect();
+    let lengths: Vec<f64> = (0..nodes).map(|node| 0.1 + (node * node % 17) as f64).collect();
+    Tree::from_parents(&parents, Some(&lengths), None).unwrap()
+}
+
 pub fn star(leaves: usize) -> Tree {
     Tree::from_parents(&vec![0; leaves + 1], None, None).unwrap()
 }

@@ -5,7 +5,7 @@
 use std::collections::BinaryHeap;
 
 use super::Circuit;
-use super::grounded::Grounded;
+use super::grounded::{Grounded, WIDEST_SCAN};
 use crate::error::{Result, ensure};
 use crate::law::Law;
 use crate::memory::{self, Grow};
@@ -13,23 +13,27 @@ use crate::work::Work;
 
 const STAGE: &str = "choosing the best set";
 const MOST_SWEEPS: usize = 8;
-/// Unless k is very large, a swap looks this many bundles to each side: all of a small tree.
-const NARROWEST_SEARCH: usize = 256;
+/// A sweep that raises the log determinant by less than this for each item is the last.
+const LEAST_PROGRESS: f64 = 1e-4;
+/// Gains are worked out, and queued, for this many bundles at once.
+const BLOCK: usize = 32;
+/// Unless k is very large, a swap looks this many blocks to each side: all of a small tree.
+const NARROWEST_SEARCH: usize = 8;
 
 pub(super) fn search(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
     let circuit = Circuit::new(law)?;
     let wanted = k - law.include.len();
     let mut search = Search {
         grounded: Grounded::new(&circuit)?,
+        starts: block_starts(&circuit)?,
         queue: BinaryHeap::new(),
-        refreshed_at: 0,
-        haste: 1e-11 * wanted as f64,
+        haste: 1e-9 * wanted as f64,
+        work,
     };
     search.refresh()?;
     let mut chosen = memory::with_capacity(wanted)?;
     while chosen.len() < wanted {
-        work.tick(STAGE, chosen.len() as u64, wanted as u64)?;
-        let (gain, bundle) = search.most_gainful()?;
+        let (gain, bundle) = search.most_gainful(chosen.len(), wanted)?;
         ensure!(
             gain > 0.0,
             TooLarge,
@@ -38,10 +42,12 @@ pub(super) fn search(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
         search.grounded.add(bundle);
         chosen.push(bundle);
     }
-    // On a very deep tree every swap is long, so there they get no more work than greedy took.
-    let budget = 2 * search.grounded.visits + 200 * search.pass() + 1_000_000;
     for _ in 0..MOST_SWEEPS {
-        if search.grounded.visits > budget || !search.sweep(&mut chosen, work)? {
+        // In the order of the tree, each swap finds its part of it in the cache.
+        chosen.sort_unstable();
+        // Small sets can afford to go on while any swap pays.
+        let enough = if wanted > 1000 { LEAST_PROGRESS * wanted as f64 } else { 0.0 };
+        if wanted == 0 || search.sweep(&mut chosen)? <= enough {
             break;
         }
     }
@@ -50,96 +56,94 @@ pub(super) fn search(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
     set.extend(&law.include);
     chosen.sort_unstable();
     for same in chosen.chunk_by(|a, b| a == b) {
-        set.extend(
-            circuit.items_of(&circuit.bundles[same[0]])[..same.len()]
-                .iter()
-                .map(|&item| item as usize),
-        );
+        let items = &circuit.items_of(&circuit.bundles[same[0]])[..same.len()];
+        set.extend(items.iter().map(|&item| item as usize));
     }
     Ok(set)
 }
 
+/// Where each block of bundles starts, and where the last ends.
+fn block_starts(circuit: &Circuit) -> Result<Vec<usize>> {
+    let (mut starts, mut next) = (vec![0], 0);
+    while let Some(first) = circuit.bundles.get(next) {
+        let host = circuit.host_of(first);
+        let within_reach = circuit.bundles_under(host..(host + WIDEST_SCAN).min(circuit.nodes()));
+        next = within_reach.end.min(next + BLOCK);
+        starts.try_push(next)?;
+    }
+    Ok(starts)
+}
+
 struct Search<'a> {
     grounded: Grounded<'a>,
-    /// Bundles by their last known gain, as bits, which order as the numbers do. Adding an item
-    /// only lowers the others' gains, so a bundle that is still on top when checked is the best.
+    starts: Vec<usize>,
+    /// Blocks by their last known gain, as bits, which order as the numbers do. Adding an item only
+    /// lowers the others' gains, so a block that is still on top when checked holds the best.
     queue: BinaryHeap<(u64, u32)>,
-    /// The count of visits at the last refresh.
-    refreshed_at: usize,
     /// By what fraction each further check lets a pick fall short of the best. Without it, a
-    /// large k on a tree full of near ties would check every bundle for every pick.
+    /// large k on a tree full of near ties would check every block for every pick.
     haste: f64,
+    work: &'a Work,
 }
 
 impl Search<'_> {
-    /// The visits in one pass.
-    fn pass(&self) -> usize {
-        self.grounded.circuit.nodes() + self.grounded.circuit.bundles.len()
+    fn blocks(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn scan(&mut self, block: usize) -> (f64, usize) {
+        self.grounded.scan(self.starts[block]..self.starts[block + 1])
     }
 
     /// Brings every gain up to date, in one pass.
     fn refresh(&mut self) -> Result<()> {
-        let circuit = self.grounded.circuit;
-        let mut gains = std::mem::take(&mut self.queue).into_vec();
-        gains.clear();
-        gains.make_room(circuit.bundles.len())?;
-        self.grounded.scan(0..circuit.bundles.len(), |bundle, gain| {
-            gains.push((gain.to_bits(), bundle as u32))
-        });
-        (self.queue, self.refreshed_at) = (gains.into(), self.grounded.visits);
+        let gains = (0..self.blocks()).map(|block| (self.scan(block).0.to_bits(), block as u32));
+        self.queue = memory::collected(gains)?.into();
         Ok(())
     }
 
-    fn most_gainful(&mut self) -> Result<(f64, usize)> {
-        let mut slack = 1.0;
-        loop {
-            // On a deep tree each check is long, and one pass is cheaper than many of them.
-            if self.grounded.visits - self.refreshed_at > 4 * self.pass() {
-                self.refresh()?;
-                return Ok(self
-                    .queue
-                    .peek()
-                    .map_or((0.0, 0), |&(gain, bundle)| (f64::from_bits(gain), bundle as usize)));
+    fn most_gainful(&mut self, done: usize, total: usize) -> Result<(f64, usize)> {
+        let (mut best, mut slack) = ((0.0, 0), 1.0);
+        while let Some(mut top) = self.queue.peek_mut() {
+            if best.0 * slack >= f64::from_bits(top.0) {
+                break;
             }
-            let Some(mut top) = self.queue.peek_mut() else { return Ok((0.0, 0)) };
-            let bundle = top.1 as usize;
-            let gain = self.grounded.gain(bundle);
+            self.work.tick(STAGE, done as u64, total as u64)?;
+            let block = top.1 as usize;
+            let found = self.grounded.scan(self.starts[block]..self.starts[block + 1]);
+            top.0 = found.0.to_bits();
+            best = if found.0 > best.0 { found } else { best };
             slack += self.haste;
-            if gain * slack >= f64::from_bits(top.0) {
-                return Ok((gain, bundle));
-            }
-            top.0 = gain.to_bits();
         }
+        Ok(best)
     }
 
-    /// Offers each chosen item's place to its neighbours and to the best item anywhere. Tells
-    /// whether any swap paid.
-    fn sweep(&mut self, chosen: &mut [usize], work: &Work) -> Result<bool> {
-        let bundles = self.grounded.circuit.bundles.len();
-        let reach = (bundles / chosen.len().max(1))
-            .max(NARROWEST_SEARCH.min(32 * bundles / chosen.len().max(1)));
-        let (total, mut improved) = (chosen.len() as u64, false);
+    /// Offers each chosen item's place to its neighbours and to the best item anywhere. Gives what
+    /// that added to the log determinant.
+    fn sweep(&mut self, chosen: &mut [usize]) -> Result<f64> {
+        let (blocks, total, mut progress) = (self.blocks(), chosen.len(), 0.0);
+        let reach = (blocks / total).max(NARROWEST_SEARCH.min(32 * blocks / total));
         self.refresh()?;
-        let mut outsider = self.most_gainful()?.1;
+        let mut outsider = self.most_gainful(0, total)?.1;
         for (done, place) in chosen.iter_mut().enumerate() {
-            work.tick(STAGE, done as u64, total)?;
+            self.work.tick(STAGE, done as u64, total as u64)?;
             self.grounded.remove(*place);
+            let own = self.grounded.scan(*place..*place + 1).0;
+            let block = self.starts.partition_point(|&start| start <= *place) - 1;
+            let near = block.saturating_sub(reach)..(block + reach + 1).min(blocks);
+            let far = self.grounded.scan(outsider..outsider + 1);
+            let best =
+                near.map(|block| self.scan(block)).fold(far, |a, b| if b.0 > a.0 { b } else { a });
             // A swap must gain more than rounding could.
-            let mut best = (self.grounded.gain(*place) * (1.0 + 1e-9), *place);
-            let mut consider = |bundle, gain| {
-                if gain > best.0 {
-                    best = (gain, bundle);
-                }
-            };
-            consider(outsider, self.grounded.gain(outsider));
-            self.grounded
-                .scan(place.saturating_sub(reach)..(*place + reach).min(bundles), consider);
-            improved |= best.1 != *place;
-            self.grounded.add(best.1);
-            if std::mem::replace(place, best.1) != outsider && best.1 == outsider {
-                outsider = self.most_gainful()?.1;
+            let swaps = best.0 > own * (1.0 + 1e-9);
+            if swaps {
+                (*place, progress) = (best.1, progress + 2.0 * (best.0 / own).ln());
+            }
+            self.grounded.add(*place);
+            if swaps && *place == outsider {
+                outsider = self.most_gainful(done, total)?.1;
             }
         }
-        Ok(improved)
+        Ok(progress)
     }
 }

@@ -8,6 +8,7 @@ mod best;
 mod circuit;
 mod grounded;
 mod probabilities;
+mod runs;
 mod scaled;
 
 pub(crate) use circuit::{Bundle, Circuit, Part};

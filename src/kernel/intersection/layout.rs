@@ -20,7 +20,7 @@ pub(crate) struct Layout {
     /// By inner node: its weight with that of its ancestors.
     depth: Vec<f64>,
     /// By inner node: where its run of first children starts.
-    run_start: Vec<u32>,
+    pub run_start: Vec<u32>,
     /// By item: its host.
     pub host: Vec<u32>,
     /// The items, host by host.
