@@ -1,6 +1,6 @@
 //! The law of the draws and its probabilities, against enumeration.
 
-use kdpp::ErrorKind::Infeasible;
+use kdpp::ErrorKind::{Infeasible, TooLarge};
 use kdpp::{Options, SamplerOptions};
 use proptest::prelude::*;
 
@@ -29,6 +29,7 @@ fn every_option_matches_enumeration_in_a_test_that_sees_a_slight_error() {
     ];
     let laws = [
         (Some(1), options!()),
+        (Some(1), options!(quality = quality.clone())),
         (Some(3), options!()),
         (Some(4), options!(quality = quality.clone(), exclude = vec![4usize])),
         (Some(4), options!(include = vec![1usize, 6])),
@@ -103,6 +104,17 @@ fn qualities_may_span_a_hundred_orders_of_magnitude() {
         (law_of(&matrix(&kernel), Some(3), &options), sampler(&kernel, Some(3), &options).unwrap());
     assert_draws_follow(&mut sampler, &law, 20_000);
     assert_probabilities(&mut sampler, &law, 1e-9);
+}
+
+#[test]
+fn what_double_precision_cannot_hold_is_refused() {
+    let refused = |text: &str, k, options: Options, phrase| {
+        let kernel = kernel(text, options!()).unwrap();
+        assert_fails(sampler(&kernel, k, &options), TooLarge, &[phrase]);
+    };
+    refused("(a:1,b:1,c:1);", Some(2), options!(quality = vec![1.0, 1e-160, 1e-160]), "narrow");
+    refused("(a:1e280,b:1);", None, options!(quality = vec![1e10, 1.0]), "1e295");
+    refused("(a:1e280,b:1e-20);", Some(2), options!(include = vec![1usize]), "min_length");
 }
 
 #[test]

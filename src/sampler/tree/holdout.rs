@@ -11,7 +11,7 @@ use rand::RngExt;
 
 use super::tables::{Tables, running_sum};
 use super::walk::Walk;
-use super::{PASS_COST, TRY_COST};
+
 use crate::error::Result;
 use crate::infer::tree::Part;
 use crate::memory;
@@ -21,6 +21,9 @@ use crate::work::Work;
 
 /// Chances below this are rounding in the Fourier sum, and their sizes might never come.
 const NEGLIGIBLE: f64 = 1e-13;
+/// The typical seconds for an item in a pass over the tree, and for an item in a try.
+const PASS_COST: f64 = 5e-9;
+const TRY_COST: f64 = 1e-7;
 
 pub(super) struct Holdout {
     part: Part,

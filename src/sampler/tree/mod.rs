@@ -6,6 +6,7 @@
 //! from the DPP of zL; for a fixed k we try until the size is right.
 
 mod holdout;
+mod single;
 mod tables;
 mod walk;
 
@@ -19,6 +20,7 @@ use crate::memory::{self, Grow};
 use crate::random::Stream;
 use crate::work::Work;
 use holdout::Holdout;
+use single::Single;
 use tables::Tables;
 use walk::Walk;
 
@@ -31,16 +33,15 @@ pub(super) const METHODS: &[MethodEntry] = &[MethodEntry {
     plan,
 }];
 
-/// The typical seconds for an item in a pass over the tree, and for an item in a try.
-const PASS_COST: f64 = 5e-9;
-const TRY_COST: f64 = 1e-7;
-
 fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
     // No other method is worth its error or its set-up, whatever the size.
     Ok(Plan { seconds: 0.0, error_bound: 0.0, build: Box::new(|work| build(request, work)) })
 }
 
 fn build(request: &Request, work: &Work) -> Result<Box<dyn Method>> {
+    if let Some(single) = Single::if_possible(&request.law)? {
+        return Ok(Box::new(single));
+    }
     let tables = Tables::new(Scaled::new(&request.law, work)?)?;
     let holdout = match request.law.size {
         Size::Fixed(_) => Holdout::if_worthwhile(&tables, request.draws, work)?,
