@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::{self, ThreadId};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::error::{Result, failure};
 
@@ -62,8 +62,7 @@ impl Control {
             Arc::new(Reporter {
                 callback,
                 caller: thread::current().id(),
-                started: Instant::now(),
-                due: AtomicU64::new(FIRST_REPORT.as_nanos() as u64),
+                due: AtomicU64::new(clock() + FIRST_REPORT.as_nanos() as u64),
                 cancelled: AtomicBool::new(false),
             })
         });
@@ -71,21 +70,36 @@ impl Control {
     }
 }
 
+/// Nanoseconds since some moment, to within a few milliseconds. This clock is read five times
+/// faster than the exact one, which would slow the tiniest draws by a sixth.
+#[cfg(target_os = "linux")]
+fn clock() -> u64 {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` is writable.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &mut now) };
+    now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
+}
+
+#[cfg(not(target_os = "linux"))]
+fn clock() -> u64 {
+    static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+    START.get_or_init(std::time::Instant::now).elapsed().as_nanos() as u64
+}
+
 struct Reporter {
     callback: Progress,
     caller: ThreadId,
-    started: Instant,
-    /// In nanoseconds from `started`.
+    /// By the [`clock`].
     due: AtomicU64,
     cancelled: AtomicBool,
 }
 
 impl Reporter {
     fn report_if_due(&self, stage: &str, done: u64, total: u64) {
-        let is_due = self.started.elapsed() >= Duration::from_nanos(self.due.load(Relaxed));
+        let is_due = clock() >= self.due.load(Relaxed);
         if is_due && thread::current().id() == self.caller && !self.cancelled.load(Relaxed) {
             self.cancelled.store((self.callback)(stage, done, total).is_break(), Relaxed);
-            self.due.store((self.started.elapsed() + BETWEEN_REPORTS).as_nanos() as u64, Relaxed);
+            self.due.store(clock() + BETWEEN_REPORTS.as_nanos() as u64, Relaxed);
         }
     }
 }
@@ -117,8 +131,8 @@ impl Work {
         Self { overall: Some((stage, done as u64, total as u64)), ..self.clone() }
     }
 
-    /// Reports progress if that is due, and fails if the call should stop. It costs up to 50 ns,
-    /// on any thread: call it every few microseconds to milliseconds.
+    /// Reports progress if that is due, and fails if the call should stop. It costs under 10 ns,
+    /// on any thread: call it at least every few milliseconds.
     pub fn tick(&self, stage: &str, done: u64, total: u64) -> Result<()> {
         let (stage, done, total) = self.overall.unwrap_or((stage, done, total));
         let mut stop = self.abandoned.as_ref().is_some_and(|flag| flag.load(Relaxed));

@@ -195,10 +195,7 @@ impl Sampler {
             let mut set = memory::with_capacity(k)?;
             let work = &work.showing("drawing", number * batch, draws);
             for (draw, out) in (number * batch..).zip(out.chunks_exact_mut(k)) {
-                // Reading the clock would slow the tiniest draws by a sixth.
-                if k > 32 || draw % 16 == 0 {
-                    work.tick("drawing", draw as u64, draws as u64)?;
-                }
+                work.tick("drawing", draw as u64, draws as u64)?;
                 set.clear();
                 method.draw(
                     &mut stream(seed, position.wrapping_add(draw as u64)),
