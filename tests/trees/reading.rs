@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use kdpp::ErrorKind::{InvalidArgument, Io, Parse};
+use kdpp::ErrorKind::{InvalidArgument, Io, Parse, TooLarge};
 use kdpp::tree::{ReadOptions, Tree};
 use proptest::prelude::*;
 
@@ -127,11 +127,31 @@ fn a_parse_error_gives_its_place_and_cause() {
 fn a_file_past_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(9 << 30).unwrap();
+    assert_fails(Tree::read(file.path(), &ReadOptions::default()), TooLarge, &["8 GiB"]);
+}
+
+#[test]
+fn labels_and_rows_past_their_limits_are_refused() {
+    let label = "a".repeat(1 << 20);
+    let labelled = Tree::from_parents(&[0; 4096], None, Some(&[&label[..]; 4096]));
+    assert_fails(labelled, TooLarge, &["4 GiB"]);
     assert_fails(
-        Tree::read(file.path(), &ReadOptions::default()),
-        kdpp::ErrorKind::TooLarge,
-        &["8 GiB"],
+        parse(format!("b,a\nc,a\nd,a{}\n", ",".repeat(16_384))),
+        Parse,
+        &["16,384 fields"],
     );
+}
+
+#[test]
+fn a_numbered_pair_of_names_is_a_header_unless_it_may_be_data() {
+    let nodes =
+        |header: &str| parse(format!("{header}\nant,root\nbee,root\n")).map(|tree| tree.nodes());
+    for header in ["name1,name2", "Taxon_A,Taxon_B", "Item 1,Item 2"] {
+        assert_eq!(nodes(header).unwrap(), 3, "{header}");
+    }
+    for data in ["BRCA1,BRCA2", "ant1,ant2", "flua,flub"] {
+        assert_fails(nodes(data), Parse, &["unknown"]);
+    }
 }
 
 #[test]

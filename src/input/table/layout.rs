@@ -28,6 +28,7 @@ pub(super) fn discover<'a>(text: &'a Text, hints: &HeaderHints) -> Result<Table<
         Some(false) => None,
         present => (candidates.clone())
             .find(|&row| is_header(&rows[row].fields, &rows[row + 1..], hints, Evidence::Names))
+            .or_else(|| rows.get(titles).filter(|row| is_numbered_pair(text, row)).map(|_| titles))
             .or_else(|| header_by_contrast(&rows, titles, hints))
             .or((present.is_some() && titles < rows.len()).then_some(titles)),
     };
@@ -189,6 +190,30 @@ fn stems<'f>(name: &'f Field, words: &'f [&str]) -> impl Iterator<Item = &'f [u8
                 .then_some(after)
                 .or(end.eq_ignore_ascii_case(word).then_some(before))
         })
+}
+
+/// Such as "drug1, drug2" or "Species_A, Species_B", with a stem that never comes again. Without
+/// a mark after it the stem must be in lower case, as "BRCA1, BRCA2" is an edge.
+fn is_numbered_pair(text: &Text, row: &Row) -> bool {
+    let [first, second, ..] = &row.fields[..] else { return false };
+    let (Some((&a, stem)), Some((&b, same))) =
+        (first.bytes.split_last(), second.bytes.split_last())
+    else {
+        return false;
+    };
+    let is_marked = matches!(stem.last(), Some(b'_' | b'.' | b' '));
+    let is_pair = match &[a, b] {
+        b"12" => is_marked || stem.iter().all(u8::is_ascii_lowercase),
+        b"AB" | b"ab" => is_marked,
+        _ => false,
+    };
+    let rest = text.bytes.get(second.offset + second.bytes.len()..).unwrap_or_default();
+    is_pair
+        && stem.len() > 2
+        && stem == same
+        && !row.fields.iter().any(is_number)
+        && !rest.trim_ascii().is_empty()
+        && memchr::memmem::find(rest, stem).is_none()
 }
 
 /// A header of unknown names. Only rows of another width may stand above it.

@@ -113,7 +113,7 @@ impl<'a> Splitter<'a> {
             if !bytes.is_empty() {
                 filled = row.len() + 1;
             }
-            row.push(Field { offset, bytes });
+            row.try_push(Field { offset, bytes })?;
             if ends_line(self.peek()) {
                 row.truncate(filled);
                 return Ok(());
