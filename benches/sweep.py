@@ -6,6 +6,7 @@ Arguments are areas, each all of a module, or `area:words` for the cases whose n
 import importlib
 import math
 import pkgutil
+import resource
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from watch import STOPWATCH, Case, Job
 
 # The seconds after which a call is cancelled, and flagged.
 BUDGET = 20.0
+MEMORY = 10 << 30
 # What is allowed: `auto` over the best forced method; growth above the documented power, for
 # logarithms and caches; and the seconds between two chances to cancel.
 GAP, SLACK, SILENCE = 2.0, 0.45, 0.7
@@ -108,6 +110,8 @@ def print_area(area: str, words: str) -> int:
 
 
 if __name__ == "__main__":
+    # A call that wants too much then fails, and is not killed.
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     _areas = pkgutil.iter_modules([str(Path(__file__).parent / "sweeps")])
     _asked = [name.partition(":") for name in sys.argv[1:] or [area.name for area in _areas]]
     print(f"{sum(print_area(area, words) for area, _, words in _asked)} cases are flagged.")

@@ -598,7 +598,8 @@ enum kdpp_status kdpp_kernel_submatrix(const struct kdpp_kernel *kernel,
 
 /**
  * Gives the log determinant of that matrix. A singular set has minus infinity, with KDPP_OK.
- * Fails on an item out of range. O(count³); on a tree, linear in the subtree that they span.
+ * Fails on an item out of range. O(count³), and KDPP_TOO_LARGE past 16,384 items; on a tree, linear in
+ * the subtree that they span, with no limit.
  */
 enum kdpp_status kdpp_kernel_log_det(const struct kdpp_kernel *kernel,
                                      const size_t *items,
@@ -608,7 +609,7 @@ enum kdpp_status kdpp_kernel_log_det(const struct kdpp_kernel *kernel,
 /**
  * Writes a near-most-likely set of k items, in ascending order. Takes the options "quality",
  * "include", "exclude" and "threads". KDPP_INFEASIBLE if k is above the rank. O(items × k²) in
- * general; on a tree, a few passes over it, plus its depth for each item.
+ * general; on a tree, O(nodes × log k + k × log² nodes).
  */
 enum kdpp_status kdpp_kernel_best(const struct kdpp_kernel *kernel,
                                   size_t k,
@@ -773,7 +774,7 @@ enum kdpp_status kdpp_kernel_size_distribution(const struct kdpp_kernel *kernel,
                                                size_t capacity);
 
 /**
- * Makes an empty set of options. Free it with kdpp_options_free. O(1).
+ * Makes an empty set of options. Free it with kdpp_options_free. NULL if no memory is left. O(1).
  */
 struct kdpp_options *kdpp_options_new(void);
 

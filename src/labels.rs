@@ -18,6 +18,13 @@ pub(crate) struct Labels {
     ends: Vec<u32>,
 }
 
+/// Where the packed strings end once one more is added.
+#[inline]
+fn end_after(end: usize, length: usize) -> Result<u32> {
+    u32::try_from(end + length + usize::from(length > 0))
+        .map_err(|_| failure!(TooLarge, "the labels pass the limit of 4 GiB of text"))
+}
+
 impl Labels {
     /// An empty list with room for `count` strings of `bytes` bytes in all.
     pub fn with_capacity(count: usize, bytes: usize) -> Result<Self> {
@@ -30,20 +37,22 @@ impl Labels {
     /// Appends a string, which must hold no NUL.
     #[inline]
     pub fn push(&mut self, label: &str) -> Result<()> {
+        let end = end_after(self.bytes.len(), label.len())?;
         if !label.is_empty() {
             self.bytes.make_room(label.len() + 1)?;
             self.bytes.extend_from_slice(label.as_bytes());
             self.bytes.push(0);
         }
-        let end = u32::try_from(self.bytes.len())
-            .map_err(|_| failure!(TooLarge, "the labels pass the limit of 4 GiB of text"))?;
+
         self.ends.try_push(end)
     }
 
     /// Copies a user's strings.
     pub fn from_strings(labels: &[impl AsRef<str>]) -> Result<Self> {
-        let bytes = labels.iter().map(|label| label.as_ref().len()).sum();
-        let mut packed = Self::with_capacity(labels.len(), bytes)?;
+        let bytes = labels
+            .iter()
+            .try_fold(0, |end, label| end_after(end as usize, label.as_ref().len()))?;
+        let mut packed = Self::with_capacity(labels.len(), bytes as usize)?;
         for (row, label) in labels.iter().enumerate() {
             let label = label.as_ref();
             ensure!(!label.contains('\0'), InvalidArgument, "label {} holds a NUL", Index(row));
@@ -93,7 +102,9 @@ impl Interner {
     pub fn number(&mut self, label: &str) -> Result<u32> {
         let Self { labels, numbers, hasher } = self;
         let rehash = |&number: &u32| hasher.hash_one(labels.bytes(number as usize));
-        numbers.try_reserve(1, rehash).map_err(|_| no_room_for_index())?;
+        if numbers.len() == numbers.capacity() {
+            memory::attempt(10 * numbers.len(), || numbers.try_reserve(1, rehash).ok())?;
+        }
         let same = |&number: &u32| labels.bytes(number as usize) == label.as_bytes();
         match numbers.entry(hasher.hash_one(label.as_bytes()), same, rehash) {
             Entry::Occupied(known) => Ok(*known.get()),
@@ -123,10 +134,6 @@ impl Interner {
     }
 }
 
-fn no_room_for_index() -> Error {
-    failure!(TooLarge, "there is not enough memory to index the labels")
-}
-
 /// Finds things by their labels. The index is built at the first search.
 #[derive(Debug, Default)]
 pub(crate) struct Finder {
@@ -149,7 +156,7 @@ impl Finder {
         let table = self.bearers.get_or_try_init(|| -> Result<_> {
             let rehash = |bearers: &(u32, Option<u32>)| self.hasher.hash_one(label(bearers));
             let mut table = HashTable::new();
-            table.try_reserve(count, rehash).map_err(|_| no_room_for_index())?;
+            memory::attempt(16 * count, || table.try_reserve(count, rehash).ok())?;
             for index in (0..count).filter(|&index| !label_of(index).is_empty()) {
                 let own = label_of(index);
                 table

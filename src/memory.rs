@@ -1,14 +1,48 @@
 //! Allocation that fails with an error. An ordinary failed allocation aborts the host, so
 //! anything sized by the input is allocated here.
 
+use std::cell::Cell;
+use std::hint::black_box;
+
 use bytemuck::Zeroable;
 
 use crate::error::{Error, Result, failure};
 
+/// The bytes kept free for small allocations, such as boxes and messages, which cannot fail
+/// gracefully. It is below the size at which `malloc` makes a system call for each block.
+const HEADROOM: usize = 96 << 10;
+
+thread_local! {
+    /// The bytes allocated here since the headroom was last seen.
+    static UNCHECKED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Holds the headroom, if it is there.
+pub(crate) fn headroom() -> Option<Vec<u8>> {
+    let mut held = Vec::new();
+    held.try_reserve_exact(HEADROOM).ok()?;
+    UNCHECKED.set(0);
+    // The compiler may drop an allocation that is never used.
+    Some(black_box(held))
+}
+
+/// Runs a fallible allocation of about `bytes`, and refuses it if it would eat the headroom.
+#[inline]
+pub(crate) fn attempt<T>(bytes: usize, allocate: impl FnOnce() -> Option<T>) -> Result<T> {
+    let unchecked = UNCHECKED.get().saturating_add(bytes);
+    UNCHECKED.set(unchecked);
+    let made =
+        if unchecked < HEADROOM / 3 { allocate() } else { headroom().and_then(|_held| allocate()) };
+    made.ok_or_else(|| refused(bytes))
+}
+
 #[cold]
-fn refused<T>(count: usize) -> Error {
-    let megabytes = count as f64 * size_of::<T>() as f64 / 1e6;
-    failure!(TooLarge, "there is not enough memory for a block of {megabytes:.1} MB")
+fn refused(bytes: usize) -> Error {
+    failure!(TooLarge, "there is not enough memory for a block of {:.1} MB", bytes as f64 / 1e6)
+}
+
+fn bytes_in<T>(count: usize) -> usize {
+    count.saturating_mul(size_of::<T>())
 }
 
 /// The number of elements in a `rows` × `columns` table.
@@ -20,14 +54,14 @@ pub(crate) fn area(rows: usize, columns: usize) -> Result<usize> {
 /// An empty vector with room for `count` elements.
 pub(crate) fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();
-    values.try_reserve_exact(count).map_err(|_| refused::<T>(count))?;
+    attempt(bytes_in::<T>(count), || values.try_reserve_exact(count).ok())?;
     prefer_huge_pages(&values);
     Ok(values)
 }
 
 /// `count` zeros. Pages that are never written cost nothing.
 pub(crate) fn zeroed<T: Zeroable>(count: usize) -> Result<Vec<T>> {
-    let values = bytemuck::try_zeroed_vec(count).map_err(|()| refused::<T>(count))?;
+    let values = attempt(bytes_in::<T>(count), || bytemuck::try_zeroed_vec(count).ok())?;
     prefer_huge_pages(&values);
     Ok(values)
 }
@@ -44,6 +78,13 @@ pub(crate) fn copied<T: Copy>(source: &[T]) -> Result<Vec<T>> {
     let mut values = with_capacity(source.len())?;
     values.extend_from_slice(source);
     Ok(values)
+}
+
+/// A copy of some text.
+pub(crate) fn copied_text(source: &str) -> Result<String> {
+    let mut text = String::new();
+    attempt(source.len(), || text.try_reserve_exact(source.len()).ok())?;
+    Ok(text + source)
 }
 
 /// The elements of an iterator of known length.
@@ -64,7 +105,7 @@ pub(crate) trait Grow<T> {
 impl<T> Grow<T> for Vec<T> {
     #[inline]
     fn make_room(&mut self, more: usize) -> Result<()> {
-        self.try_reserve(more).map_err(|_| refused::<T>(self.len().saturating_add(more)))
+        if more <= self.capacity() - self.len() { Ok(()) } else { grow(self, more) }
     }
 
     #[inline]
@@ -73,6 +114,12 @@ impl<T> Grow<T> for Vec<T> {
         self.push(value);
         Ok(())
     }
+}
+
+#[cold]
+fn grow<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    let count = values.len().saturating_add(more).max(2 * values.capacity());
+    attempt(bytes_in::<T>(count), || values.try_reserve(more).ok())
 }
 
 /// Page faults and translation misses dominate a pass over a fresh, large array.

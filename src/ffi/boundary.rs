@@ -7,6 +7,7 @@ use std::sync::Once;
 use std::{ptr, thread};
 
 use crate::error::{Error, ErrorKind, Result, failure};
+use crate::memory;
 use crate::work::THREAD_NAME;
 
 /// What a call that can fail returns. Values never change; later releases may add more.
@@ -57,6 +58,8 @@ impl From<ErrorKind> for kdpp_status {
 thread_local! {
     /// The last message, with positions counted from 0 and from 1.
     static LAST_ERROR: RefCell<[CString; 2]> = RefCell::default();
+    /// Whether the last failure left no memory for a message.
+    static STARVED: Cell<bool> = const { Cell::new(false) };
     static INSIDE_CALL: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -74,7 +77,6 @@ fn silence_panics() {
 }
 
 fn catch<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
-    silence_panics();
     let was_inside = INSIDE_CALL.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
     INSIDE_CALL.set(was_inside);
@@ -91,6 +93,7 @@ pub(super) fn c_string(text: &str) -> CString {
 }
 
 fn record(error: &Error) -> kdpp_status {
+    STARVED.set(false);
     // The storage is gone if the host calls in while the thread exits; the status still stands.
     let _ = LAST_ERROR
         .try_with(|last| last.replace([0, 1].map(|origin| c_string(&error.message(origin)))));
@@ -99,6 +102,11 @@ fn record(error: &Error) -> kdpp_status {
 
 /// Runs the body of a call that can fail.
 pub(super) fn status(call: impl FnOnce() -> Result<()>) -> kdpp_status {
+    if memory::headroom().is_none() {
+        STARVED.set(true);
+        return kdpp_status::KDPP_TOO_LARGE;
+    }
+    silence_panics();
     catch(call).map_or_else(|error| record(&error), |()| kdpp_status::KDPP_OK)
 }
 
@@ -141,6 +149,9 @@ pub(super) unsafe fn free<H>(handle: *mut H) {
 }
 
 fn last_error(origin: usize) -> *const c_char {
+    if STARVED.get() {
+        return c"there is not enough memory to start the call".as_ptr();
+    }
     LAST_ERROR.try_with(|last| last.borrow()[origin].as_ptr()).unwrap_or(c"".as_ptr())
 }
 

@@ -8,7 +8,8 @@ use super::boundary::{c_string, free, kdpp_status, status};
 use super::convert::{array, text};
 use crate::error::{Result, failure};
 use crate::memory;
-use crate::options::{Matrix, Options, Value};
+use crate::options::{Matrix, OptionInfo, Options, Value};
+use crate::work::Control;
 
 /// Named options for any call. NULL means the defaults. The call that takes them copies them, and
 /// refuses an unknown name, a wrong type, a value out of range and an option that cannot apply.
@@ -42,6 +43,17 @@ pub(super) unsafe fn given(options: *const kdpp_options) -> Options {
     unsafe { options.as_ref() }.map(|options| options.0.clone()).unwrap_or_default()
 }
 
+/// The threads and the progress callback of a call that takes no other options.
+pub(super) unsafe fn control(
+    options: *const kdpp_options,
+    known: &[OptionInfo],
+) -> Result<Control> {
+    // SAFETY: the contract.
+    let options = unsafe { given(options) };
+    options.check("this call", known)?;
+    options.control()
+}
+
 unsafe fn writable<'a>(options: *mut kdpp_options) -> Result<&'a mut Options> {
     // SAFETY: the contract.
     let options = unsafe { options.as_mut() };
@@ -61,10 +73,11 @@ pub(super) unsafe fn set<V: Into<Value>>(
     })
 }
 
-/// Makes an empty set of options. Free it with kdpp_options_free. O(1).
+/// Makes an empty set of options. Free it with kdpp_options_free. NULL if no memory is left. O(1).
 #[unsafe(no_mangle)]
 pub extern "C" fn kdpp_options_new() -> *mut kdpp_options {
-    Box::into_raw(Box::new(kdpp_options(Options::new())))
+    let made = || Box::into_raw(Box::new(kdpp_options(Options::new())));
+    memory::headroom().map(drop).map_or(std::ptr::null_mut(), |()| made())
 }
 
 /// Frees options, or nothing if they are NULL. What was made with them lives on.
@@ -104,7 +117,7 @@ pub unsafe extern "C" fn kdpp_options_set_text(
     value: *const c_char,
 ) -> kdpp_status {
     // SAFETY: the contract.
-    unsafe { set(options, name, || text(value, "value")) }
+    unsafe { set(options, name, || memory::copied_text(text(value, "value")?)) }
 }
 
 /// Sets a list of reals, which is copied. Fails on NULL, or without the memory. O(count).
@@ -159,15 +172,17 @@ pub unsafe extern "C" fn kdpp_options_set_progress(
     user: *mut c_void,
 ) -> kdpp_status {
     let user = UserData(user);
-    let progress = callback.map(|callback| {
-        Arc::new(move |stage: &str, done, total| {
-            // SAFETY: the user vouches for the callback and its data, and the string outlives the call.
-            match unsafe { callback(c_string(stage).as_ptr(), done, total, user.pointer()) } {
-                0 => ControlFlow::Continue(()),
-                _ => ControlFlow::Break(()),
-            }
-        }) as _
-    });
+    let progress = || {
+        callback.map(|callback| {
+            Arc::new(move |stage: &str, done, total| {
+                // SAFETY: the user vouches for the callback and its data, and the string outlives the call.
+                match unsafe { callback(c_string(stage).as_ptr(), done, total, user.pointer()) } {
+                    0 => ControlFlow::Continue(()),
+                    _ => ControlFlow::Break(()),
+                }
+            }) as _
+        })
+    };
     // SAFETY: the contract.
-    status(|| unsafe { writable(options) }.map(|options| options.progress = progress))
+    status(|| unsafe { writable(options) }.map(|options| options.progress = progress()))
 }

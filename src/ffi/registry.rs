@@ -9,8 +9,9 @@ use super::describe::{Call, kdpp_option_info, lend, lend_table};
 use super::{design, graph, lecture, tree, user};
 use crate::error::{failure, quoted, suggestion};
 use crate::infer::BestOptions;
-use crate::registry;
+use crate::kernel::KernelFactory;
 use crate::sampler::SamplerOptions;
+use crate::{memory, registry};
 
 pub(super) const CALLS: &[&[Call]] = &[
     &[("sampler", SamplerOptions::OPTIONS), ("best", BestOptions::OPTIONS)],
@@ -21,18 +22,21 @@ pub(super) const CALLS: &[&[Call]] = &[
     lecture::CALLS,
 ];
 
+/// The registry's entries, unless no memory is left to list them.
+fn factories() -> Option<Vec<&'static dyn KernelFactory>> {
+    memory::headroom().map(drop).map(|()| registry::factories())
+}
+
 /// How many kinds of kernel the registry holds. It only ever grows.
 #[unsafe(no_mangle)]
 pub extern "C" fn kdpp_registry_size() -> usize {
-    getter(0, || Some(registry::factories().len()))
+    getter(0, || Some(factories()?.len()))
 }
 
 /// The name of a kind of kernel, which is static; NULL if `index` is out of range.
 #[unsafe(no_mangle)]
 pub extern "C" fn kdpp_registry_name(index: usize) -> *const c_char {
-    getter(ptr::null(), || {
-        registry::factories().into_iter().nth(index).map(|factory| lend(factory.name()))
-    })
+    getter(ptr::null(), || Some(lend(factories()?.get(index).copied()?.name())))
 }
 
 /// Describes a kind of kernel and its options. Any output may be NULL, and what they get is

@@ -100,9 +100,9 @@ impl Tree {
             );
             let (mut node, mut is_chosen) = (chosen as u32, true);
             while node != NONE {
-                spanned.try_reserve(1).map_err(|_| {
-                    failure!(TooLarge, "there is not enough memory to prune the tree")
-                })?;
+                if spanned.len() == spanned.capacity() {
+                    memory::attempt(32 * spanned.len(), || spanned.try_reserve(1).ok())?;
+                }
                 let known = spanned.contains_key(&node);
                 let entry = spanned.entry(node).or_default();
                 entry.chosen |= is_chosen;
@@ -130,7 +130,9 @@ fn append_label(text: &mut Vec<u8>, label: &str) -> Result<()> {
     if label
         .contains(|c: char| c.is_whitespace() || c.is_control() || "()[]{}'\":;,=\\#".contains(c))
     {
-        append(text, &format!("'{}'", label.replace('\'', "''")))
+        let doubled = |piece: &str| if piece.ends_with('\'') { "'" } else { "" };
+        let pieces = label.split_inclusive('\'').flat_map(|piece| [piece, doubled(piece)]);
+        ["'"].into_iter().chain(pieces).chain(["'"]).try_for_each(|piece| append(text, piece))
     } else {
         append(text, label)
     }

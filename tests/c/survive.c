@@ -1,227 +1,13 @@
-/* Every kernel with each of its methods, and the calls that go with it, under a hard condition. */
+/* Every job on a small stack, on threads and in a forked child. With an argument, it only prints
+   the jobs' answers on tiny inputs. */
 #define _GNU_SOURCE
-#include <errno.h>
-#include <malloc.h>
 #include <pthread.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "survive_inputs.h"
+#include "survive_jobs.h"
 
-/* Past CUBIC items, calls that need the whole matrix are left out. */
-enum { K = 4, ANY = 0, DRAWS = 3, TINY = 24, CUBIC = 500, LARGE_BLOCK = 20 << 10 };
+enum { SHARERS = 3, ROOM = 3 * 20000 };
 
-/* With no method, it asks questions and draws nothing; "read" starts from a file's text. The items
-   of a design are its points. */
-typedef struct {
-  kind kernel;
-  size_t items;
-  const char *method;
-  size_t k;
-} job;
-
-static const job jobs[] = {
-    {TREE, 20000, "tree", K},          {TREE, 10000, "tree", ANY},
-    {TREE, 20000, NULL, K},            {PINV, 5000, "forest", K},
-    {PINV, 400, "elimination", K},     {PINV, 100, "spectral", ANY},
-    {PINV, 400, NULL, K},              {DIFFUSION, 100, "spectral", K},
-    {DIFFUSION, 100, "swap", K},       {DIFFUSION, 100, NULL, K},
-    {LOW_FREQUENCY, 900, "spectral", K}, {LOW_FREQUENCY, 100, NULL, K},
-    {SPANNING_TREE, 5000, "wilson", ANY}, {SPANNING_TREE, 50, "lu", ANY},
-    {SPANNING_TREE, 100, NULL, ANY},   {LHS, 5000, "rejection", K},
-    {GAUSSIAN_LHS, 70, "column-swap", K}, {GAUSSIAN_LHS, 70, "shuffle", K},
-    {LHS, 200, NULL, K},               {GAUSSIAN_LHS, 70, NULL, K},
-    {DENSE, 100, "spectral", K},       {DENSE, 100, "down-up", K},
-    {DENSE, 100, "swap", K},           {DENSE, 100, "lu", ANY},
-    {DENSE, 100, NULL, K},             {MARGINAL, 100, "spectral", ANY},
-    {MARGINAL, 100, "lu", ANY},        {MARGINAL, 100, "down-up", K},
-    {MARGINAL, 100, NULL, K},          {SKEW, 100, "lu", ANY},
-    {SKEW, 100, NULL, ANY},            {FEATURES, 5000, "spectral", K},
-    {FEATURES, 5000, "down-up", K},    {FEATURES, 5000, NULL, K},
-    {POINTS, 100, "spectral", ANY},    {POINTS, 5000, "down-up", K},
-    {POINTS, 5000, "swap", K},         {POINTS, 100, NULL, K},
-    {CALLBACK, 5000, "down-up", K},    {CALLBACK, 100, NULL, K},
-    {ASCENTS, 20000, "ascents", ANY},  {ASCENTS, 300, "ascents", K},
-    {ASCENTS, 300, NULL, ANY},         {POLYNOMIAL, 5000, "spectral", ANY},
-    {POLYNOMIAL, 5000, NULL, ANY},     {FITTED, 1000, "spectral", K},
-    {TREE, 10000, "read", ANY},        {PINV, 10000, "read", ANY}};
-
-static size_t items[MOST];
-static double reals[MOST];
-static int threads = 1, answering;
-
-/* The handles of the job in progress. */
-static kdpp_options *making, *using;
-static kdpp_kernel *kernel, *derived;
-static kdpp_sampler *sampler;
-static kdpp_tree *tree;
-static kdpp_graph *graph;
-
-static void answer(double value) {
-  CHECK(isfinite(value));
-  if (answering) printf("%.17g\n", value);
-}
-
-static kdpp_status design(const job *task, size_t k) {
-  if (task->method) {
-    TRY(kdpp_sampler_new(kernel, k, 1, using, &sampler));
-    TRY(kdpp_sampler_draw_design(sampler, items, reals, MOST));
-  } else {
-    OK(kdpp_options_set_real(using, "effort", 0.01));
-    if (task->kernel == GAUSSIAN_LHS) OK(kdpp_options_set_text(using, "criterion", "entropy"));
-    TRY(kdpp_kernel_best_design(kernel, k, 1, using, items, reals, MOST));
-    TRY(kdpp_kernel_design_score(kernel, k, reals, NULL, reals));
-  }
-  /* This refuses anything but a Latin hypercube. */
-  TRY(kdpp_kernel_design_log_det(kernel, k, items, reals));
-  CHECK(isfinite(*reals));
-  return KDPP_OK;
-}
-
-static kdpp_status draw(const job *task) {
-  size_t n = kdpp_kernel_size(kernel), count;
-  TRY(task->k ? kdpp_sampler_new(kernel, task->k, 1, using, &sampler)
-              : kdpp_sampler_new_any_size(kernel, 1, using, &sampler));
-  CHECK(!strcmp(kdpp_sampler_method(sampler), task->method));
-  if (task->k) TRY(kdpp_sampler_draw_many(sampler, DRAWS, items, MOST));
-  TRY(kdpp_sampler_draw(sampler, items, MOST, &count));
-  CHECK(!task->k || count == task->k);
-  for (size_t i = 0; i < count; i++) CHECK(items[i] < n && (!i || items[i - 1] < items[i]));
-  int low_rank = task->kernel == FEATURES || task->kernel == POLYNOMIAL || task->kernel == FITTED;
-  if (n > CUBIC && !low_rank && task->kernel != TREE) return KDPP_OK;
-  TRY(kdpp_sampler_log_probability(sampler, items, count, reals));
-  CHECK(isfinite(*reals));
-  TRY(kdpp_sampler_inclusion(sampler, reals, MOST));
-  for (size_t i = 0; i < n; i++) answer(reals[i]);
-  return KDPP_OK;
-}
-
-static kdpp_status ask(const job *task) {
-  static const size_t pair[] = {1, 7};
-  if (task->k) TRY(kdpp_kernel_best(kernel, task->k, using, items, MOST));
-  TRY(kdpp_kernel_log_det(kernel, pair, 2, reals));
-  answer(*reals);
-  if (task->kernel == TREE) {
-    TRY(kdpp_kernel_newick(kernel, items, task->k, NULL, (char *)reals, MOST, NULL));
-    return kdpp_kernel_representatives(kernel, pair, 2, items, reals, MOST);
-  }
-  TRY(kdpp_kernel_covariance(kernel, pair, 2, using, reals, MOST));
-  answer(reals[1]);
-  TRY(kdpp_kernel_size_distribution(kernel, using, reals, MOST));
-  answer(reals[K]);
-  if (kdpp_kernel_size(kernel) > CUBIC) return KDPP_OK;
-  OK(kdpp_options_set_items(using, "include", pair, 2));
-  TRY(kdpp_kernel_condition(kernel, using, &derived));
-  return kdpp_kernel_size_moments(derived, NULL, reals, NULL);
-}
-
-static kdpp_status read_text(kind which, size_t n) {
-  size_t size = write_text(which, n), found;
-  if (which == TREE) {
-    TRY(kdpp_tree_parse(text, size, NULL, &tree));
-    TRY(kdpp_kernel_intersection(tree, NULL, &kernel));
-    return kdpp_kernel_find(kernel, "t7", &found);
-  }
-  TRY(kdpp_graph_parse(text, size, NULL, &graph));
-  TRY(kdpp_graph_find(graph, "v7", &found));
-  TRY(kdpp_graph_nearest(graph, &found, 1, NULL, items, reals, MOST));
-  TRY(kdpp_graph_commute_time(graph, 0, found, NULL, reals));
-  answer(*reals);
-  return KDPP_OK;
-}
-
-static kdpp_status perform(const job *task, size_t n) {
-  if (task->method && !strcmp(task->method, "read")) return read_text(task->kernel, n);
-  TRY(make_kernel(task->kernel, n, making, &kernel));
-  if (task->kernel == LHS || task->kernel == GAUSSIAN_LHS) return design(task, n);
-  return task->method ? draw(task) : ask(task);
-}
-
-static kdpp_status run(const job *task) {
-  making = kdpp_options_new(), using = kdpp_options_new();
-  kernel = derived = NULL, sampler = NULL, tree = NULL, graph = NULL;
-  OK(kdpp_options_set_int(using, "threads", threads));
-  if (task->method) OK(kdpp_options_set_text(using, "method", task->method));
-  if (task->method && (strstr(task->method, "swap") || !strcmp(task->method, "shuffle")))
-    OK(kdpp_options_set_int(using, "steps", 20));
-  kdpp_status status = perform(task, answering ? TINY : task->items);
-  kdpp_tree_free(tree);
-  kdpp_graph_free(graph);
-  kdpp_sampler_free(sampler);
-  kdpp_kernel_free(derived);
-  kdpp_kernel_free(kernel);
-  kdpp_options_free(using);
-  kdpp_options_free(making);
-  return status;
-}
-
-static void succeed(const job *task) { OK(run(task)); }
-
-/* The cap is on the bytes in large blocks. Unlike the system's, it can rise by just enough that
-   each block that sets a new peak is refused in turn. */
-static long cap = -1, held, wanted;
-
-void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t);
-void *__libc_memalign(size_t, size_t), __libc_free(void *);
-
-static int refused(size_t size) {
-  if (cap < 0 || size < LARGE_BLOCK || held + (long)size <= cap) return 0;
-  if (!wanted) wanted = held + (long)size;
-  return 1;
-}
-
-static void *counted(void *block, long sign) {
-  long size = cap < 0 ? 0 : (long)malloc_usable_size(block);
-  if (size >= LARGE_BLOCK) held += sign * size;
-  return block;
-}
-
-void *malloc(size_t size) { return refused(size) ? NULL : counted(__libc_malloc(size), 1); }
-
-void *calloc(size_t count, size_t size) {
-  return refused(count * size) ? NULL : counted(__libc_calloc(count, size), 1);
-}
-
-void *realloc(void *block, size_t size) {
-  return refused(size) ? NULL : counted(__libc_realloc(counted(block, -1), size), 1);
-}
-
-int posix_memalign(void **block, size_t alignment, size_t size) {
-  *block = refused(size) ? NULL : counted(__libc_memalign(alignment, size), 1);
-  return *block ? 0 : ENOMEM;
-}
-
-void free(void *block) { __libc_free(counted(block, -1)); }
-
-static void succeed_as_the_cap_rises(const job *task) {
-  int refusals = 0;
-  for (cap = 0;; cap = wanted + 4096, refusals++) {
-    wanted = 0;
-    kdpp_status status = run(task);
-    CHECK(status == KDPP_OK || (status == KDPP_TOO_LARGE && wanted));
-    if (!status) break;
-  }
-  CHECK(refusals || task->items < CUBIC);
-}
-
-/* Each job has a child of its own, so that one report lists all that fail. */
-static int failures_in_children(void (*test)(const job *)) {
-  int failures = 0, status;
-  for (const job *task = jobs; task < jobs + COUNT(jobs); task++) {
-    pid_t child = fork();
-    if (!child) {
-      alarm(300);
-      test(task);
-      _exit(0);
-    }
-    CHECK(waitpid(child, &status, 0) == child);
-    if (status)
-      fprintf(stderr, "job %d (kind %d, %s) ended with status %d\n", (int)(task - jobs),
-              (int)task->kernel, task->method ? task->method : "questions", status);
-    failures += status != 0;
-  }
-  return failures;
-}
+static void succeed(const job *task) { OK(run(task, answering ? TINY : task->items)); }
 
 static void *run_all(void *unused) {
   for (size_t i = 0; i < COUNT(jobs); i++) succeed(&jobs[i]);
@@ -235,16 +21,57 @@ static void run_all_on_a_small_stack(void) {
   CHECK(!pthread_create(&thread, &small, run_all, NULL) && !pthread_join(thread, NULL));
 }
 
+typedef struct {
+  const job *task;
+  const kdpp_kernel *kernel;
+  size_t drawn[ROOM];
+} sharer;
+
+static void *draw_a_share(void *argument) {
+  sharer *self = argument;
+  const job *task = self->task;
+  kdpp_options *options = kdpp_options_new();
+  kdpp_sampler *own;
+  size_t k = designs(task) ? task->items : task->k;
+  OK(choose_method(task, options));
+  OK(k ? kdpp_sampler_new(self->kernel, k, 1, options, &own)
+       : kdpp_sampler_new_any_size(self->kernel, 1, options, &own));
+  OK(designs(task) ? kdpp_sampler_draw_design(own, self->drawn, NULL, ROOM)
+                   : kdpp_sampler_draw(own, self->drawn, ROOM, NULL));
+  kdpp_sampler_free(own);
+  kdpp_options_free(options);
+  return NULL;
+}
+
+/* The threads race to fill the caches of a fresh kernel, and must draw what one alone does. */
+static void share_a_kernel(const job *task) {
+  static sharer alone, sharers[SHARERS];
+  pthread_t running[SHARERS];
+  if (!task->method || reads(task)) return;
+  OK(make_kernel(task->kernel, task->items, kdpp_options_new(), &kernel));
+  alone.task = task, alone.kernel = kernel;
+  draw_a_share(&alone);
+  OK(make_kernel(task->kernel, task->items, kdpp_options_new(), &kernel));
+  for (int i = 0; i < SHARERS; i++) {
+    sharers[i].task = task, sharers[i].kernel = kernel;
+    CHECK(!pthread_create(&running[i], NULL, draw_a_share, &sharers[i]));
+  }
+  for (int i = 0; i < SHARERS; i++) {
+    CHECK(!pthread_join(running[i], NULL));
+    CHECK(!memcmp(sharers[i].drawn, alone.drawn, sizeof alone.drawn));
+  }
+}
+
 int main(int count, char **arguments) {
-  CHECK(count == 2);
-  if (!strcmp(arguments[1], "memory")) return failures_in_children(succeed_as_the_cap_rises);
-  answering = !strcmp(arguments[1], "answers");
+  (void)arguments;
+  answering = count > 1;
 #ifdef __x86_64__
   if (answering) printf("AVX %d\n", !!__builtin_cpu_supports("avx"));
 #endif
   run_all_on_a_small_stack();
   if (answering) return 0;
+  int failures = failures_in_children(share_a_kernel);
   threads = 2;
   run_all(NULL);
-  return failures_in_children(succeed);
+  return failures + failures_in_children(succeed);
 }

@@ -80,9 +80,9 @@ static inline size_t write_text(kind which, size_t n) {
 /* It may add to the options, which must not be NULL. */
 static inline kdpp_status make_kernel(kind which, size_t n, kdpp_options *options,
                                       kdpp_kernel **out) {
-  if (which == GAUSSIAN_LHS) OK(kdpp_options_set_text(options, "shape", "gaussian"));
-  if (which == MARGINAL) OK(kdpp_options_set_text(options, "form", "marginal"));
-  if (which == SKEW) OK(kdpp_options_set_int(options, "symmetric", 0));
+  if (which == GAUSSIAN_LHS) TRY(kdpp_options_set_text(options, "shape", "gaussian"));
+  if (which == MARGINAL) TRY(kdpp_options_set_text(options, "form", "marginal"));
+  if (which == SKEW) TRY(kdpp_options_set_int(options, "symmetric", 0));
   for (size_t i = 0; i < n * COLUMNS && i < MOST; i++) values[i] = scattered(i + 100);
   switch (which) {
     case TREE: return make_on_tree(n, options, out);
@@ -101,8 +101,8 @@ static inline kdpp_status make_kernel(kind which, size_t n, kdpp_options *option
     case POLYNOMIAL: return kdpp_kernel_orthogonal_polynomial(n, values, NULL, RANK, options, out);
     case FITTED:
       for (size_t i = 0; i <= 2 * n; i++) from[i] = 2 * i, to[i] = (i / 2 + i % 2) % n;
-      OK(kdpp_options_set_int(options, "rank", RANK));
-      OK(kdpp_options_set_int(options, "iterations", 3));
+      TRY(kdpp_options_set_int(options, "rank", RANK));
+      TRY(kdpp_options_set_int(options, "iterations", 3));
       return kdpp_fit(n, n, from, to, options, out);
     default: return make_on_graph(which, n, options, out);
   }

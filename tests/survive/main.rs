@@ -5,23 +5,22 @@
 mod common;
 
 use std::process::Command;
-use std::sync::LazyLock;
 
 use common::c::{Program, output_of};
 
-fn under(condition: &str) {
-    static HOST: LazyLock<Program> = LazyLock::new(|| Program::compile("tests/c/survive.c"));
-    assert_eq!(HOST.run(&[&condition]), "");
-}
-
 #[test]
-fn everything_runs_on_a_small_stack_and_then_in_a_forked_child() {
-    under("stack-and-fork");
+fn everything_runs_on_a_small_stack_in_a_forked_child_and_on_threads_that_share_a_kernel() {
+    Program::compile("tests/c/survive.c").run(&[]);
 }
 
 #[test]
 fn a_cap_on_memory_gives_an_error_and_never_an_abort() {
-    under("memory");
+    Program::compile("tests/c/survive_memory.c").run(&[&"cap"]);
+}
+
+#[test]
+fn making_using_and_freeing_anything_leaves_no_block_behind() {
+    Program::compile("tests/c/survive_memory.c").run(&[&"cycles"]);
 }
 
 #[test]

@@ -3,30 +3,18 @@
 use std::sync::Arc;
 
 use super::boundary::{creating, kdpp_status, returning, status};
-use super::convert::{array, buffer};
+use super::convert::{array, optional_buffer};
 use super::describe::Call;
 use super::kernel::{kdpp_kernel, shared};
 use super::options::{given, kdpp_options};
 use super::sampler::{kdpp_sampler, with_sampler};
 use crate::design::{self, BestDesignOptions, ScoreOptions};
-use crate::error::Result;
 use crate::kernel::lhs::{Lhs, LhsOptions};
 
 pub(super) const CALLS: &[Call] = &[
     ("kernel_best_design", BestDesignOptions::OPTIONS),
     ("kernel_design_score", ScoreOptions::OPTIONS),
 ];
-
-/// A table of a design, which the caller may decline with NULL.
-unsafe fn table<'a, T>(
-    pointer: *mut T,
-    capacity: usize,
-    cells: usize,
-    name: &str,
-) -> Result<Option<&'a mut [T]>> {
-    // SAFETY: the contract.
-    (!pointer.is_null()).then(|| unsafe { buffer(pointer, capacity, cells, name) }).transpose()
-}
 
 /// Makes the kernel of Latin hypercubes with this many columns. It has no items: a sampler's k is
 /// the number of points. Takes the options "shape", "bandwidth", "lower", "upper" and "layout",
@@ -62,8 +50,8 @@ pub unsafe extern "C" fn kdpp_sampler_draw_design(
         with_sampler(sampler, |sampler| {
             let cells = Lhs::of(&**sampler.kernel())?.cells(sampler.k().unwrap_or(0))?;
             sampler.draw_design_into(
-                table(levels, capacity, cells, "levels")?,
-                table(points, capacity, cells, "points")?,
+                optional_buffer(levels, capacity, cells, "levels")?,
+                optional_buffer(points, capacity, cells, "points")?,
             )
         })
     })
@@ -90,14 +78,14 @@ pub unsafe extern "C" fn kdpp_kernel_best_design(
         let kernel = Lhs::of(&*kernel)?;
         let (options, cells) =
             (BestDesignOptions::from_options(&given(options))?, kernel.cells(k)?);
-        let levels = table(levels, capacity, cells, "levels")?;
+        let levels = optional_buffer(levels, capacity, cells, "levels")?;
         design::best_into(
             kernel,
             k,
             seed,
             &options,
             levels,
-            table(points, capacity, cells, "points")?,
+            optional_buffer(points, capacity, cells, "points")?,
         )
     })
 }

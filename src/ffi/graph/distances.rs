@@ -1,20 +1,10 @@
 //! How far vertices are from each other.
 
 use super::handle::shared;
-use crate::error::Result;
 use crate::ffi::boundary::{kdpp_status, returning, status};
 use crate::ffi::convert::{array, buffer};
 use crate::ffi::graph::kdpp_graph;
-use crate::ffi::options::{given, kdpp_options};
-use crate::work::Control;
-
-/// The options of a call that takes only the progress callback.
-unsafe fn progress_only(options: *const kdpp_options, subject: &str) -> Result<Control> {
-    // SAFETY: the contract.
-    let options = unsafe { given(options) };
-    options.check(subject, &[])?;
-    options.control()
-}
+use crate::ffi::options::{control, kdpp_options};
 
 /// Writes, for every vertex, the nearest of `count` chosen vertices (the lowest, in a tie) and its
 /// distance: the sum of 1/weight along the way. A vertex that reaches none gets SIZE_MAX and
@@ -33,7 +23,7 @@ pub unsafe extern "C" fn kdpp_graph_nearest(
 ) -> kdpp_status {
     // SAFETY: the contract.
     status(|| unsafe {
-        let (graph, control) = (shared(graph)?, progress_only(options, "the nearest vertex")?);
+        let (graph, control) = (shared(graph)?, control(options, &[])?);
         let needed = |declined: bool| if declined { 0 } else { graph.vertices() };
         let nearest = buffer(nearest, capacity, needed(nearest.is_null()), "nearest")?;
         let distance = buffer(distance, capacity, needed(distance.is_null()), "distance")?;
@@ -60,9 +50,5 @@ pub unsafe extern "C" fn kdpp_graph_commute_time(
     out: *mut f64,
 ) -> kdpp_status {
     // SAFETY: the contract.
-    unsafe {
-        returning(out, || {
-            shared(graph)?.commute_time(from, to, &progress_only(options, "the commute time")?)
-        })
-    }
+    unsafe { returning(out, || shared(graph)?.commute_time(from, to, &control(options, &[])?)) }
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::ffi::boundary::{creating, free, getter, kdpp_status, returning};
-use crate::ffi::convert::{array, borrowed, handle, optional_array, path, text};
+use crate::ffi::convert::{array, borrowed, handle, optional_array, optional_labels, path, text};
 use crate::ffi::kernel::kdpp_kernel;
 use crate::ffi::options::{given, kdpp_options, set};
 use crate::graph::{EdgeOptions, Graph, ReadOptions};
 use crate::options::Options;
-use crate::{memory, registry};
+use crate::registry;
 
 /// An undirected graph with positive weights. It is immutable, and threads may share it.
 pub struct kdpp_graph(pub(in crate::ffi) Arc<Graph>);
@@ -118,11 +118,7 @@ pub unsafe extern "C" fn kdpp_graph_from_labelled_edges(
             let (from, to) = (array(from, edges, "from")?, array(to, edges, "to")?);
             let weights = optional_array(weight, edges, "weight")?;
             let mut graph = Graph::from_edges(vertices, from, to, weights, &options)?;
-            if let Some(pointers) = optional_array(label, vertices, "label")? {
-                let mut labels = memory::with_capacity(vertices)?;
-                for &label in pointers {
-                    labels.push(if label.is_null() { "" } else { text(label, "a label")? });
-                }
+            if let Some(labels) = optional_labels(label, vertices)? {
                 graph = graph.with_labels(&labels)?;
             }
             Ok(kdpp_graph(Arc::new(graph)))

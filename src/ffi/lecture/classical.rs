@@ -35,7 +35,7 @@ pub unsafe extern "C" fn kdpp_kernel_ascents(
     // SAFETY: the contract.
     unsafe {
         creating(out, || {
-            given(options).check("kdpp_kernel_ascents", &[])?;
+            given(options).check("the ascents kernel", &[])?;
             Ok(kdpp_kernel(Arc::new(Ascents::new(n)?)))
         })
     }
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn kdpp_kernel_orthogonal_polynomial(
     unsafe {
         creating(out, || {
             let options = given(options);
-            options.check("kdpp_kernel_orthogonal_polynomial", &[])?;
+            options.check("the orthogonal_polynomial kernel", &[])?;
             let (x, weight) = (array(x, n, "x")?, optional_array(weight, n, "weight")?);
             orthogonal_polynomial(x, weight, rank, &options.control()?).map(kdpp_kernel)
         })

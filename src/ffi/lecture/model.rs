@@ -1,24 +1,15 @@
 //! The forms of a kernel, questions about its process, and kernels made from it.
 
-use crate::error::Result;
 use crate::ffi::boundary::{creating, getter, kdpp_status, returning, status};
 use crate::ffi::convert::{array, buffer, report};
 use crate::ffi::kernel::{kdpp_kernel, shared};
-use crate::ffi::options::{given, kdpp_options};
+use crate::ffi::options::{control, given, kdpp_options};
 use crate::infer::marginal::{self, ConditionOptions};
 use crate::kernel::Form;
 use crate::memory;
 use crate::options::{OptionInfo, THREADS};
-use crate::work::Control;
 
 pub(super) const OPTIONS: &[OptionInfo] = &[THREADS];
-
-unsafe fn control(options: *const kdpp_options) -> Result<Control> {
-    // SAFETY: the contract.
-    let options = unsafe { given(options) };
-    options.check("this call", OPTIONS)?;
-    options.control()
-}
 
 /// 1 if the kernel's entries are those of K, and 0 if they are those of L or it is NULL. O(1).
 #[unsafe(no_mangle)]
@@ -39,7 +30,7 @@ pub unsafe extern "C" fn kdpp_kernel_to_marginal(
     // SAFETY: the contract.
     unsafe {
         creating(out, || {
-            marginal::to_marginal(&shared(kernel)?, &control(options)?).map(kdpp_kernel)
+            marginal::to_marginal(&shared(kernel)?, &control(options, OPTIONS)?).map(kdpp_kernel)
         })
     }
 }
@@ -55,7 +46,7 @@ pub unsafe extern "C" fn kdpp_kernel_to_likelihood(
     // SAFETY: the contract.
     unsafe {
         creating(out, || {
-            marginal::to_likelihood(&shared(kernel)?, &control(options)?).map(kdpp_kernel)
+            marginal::to_likelihood(&shared(kernel)?, &control(options, OPTIONS)?).map(kdpp_kernel)
         })
     }
 }
@@ -75,7 +66,8 @@ pub unsafe extern "C" fn kdpp_kernel_restrict(
     unsafe {
         creating(out, || {
             let items = array(items, count, "items")?;
-            marginal::restrict(&shared(kernel)?, items, &control(options)?).map(kdpp_kernel)
+            marginal::restrict(&shared(kernel)?, items, &control(options, OPTIONS)?)
+                .map(kdpp_kernel)
         })
     }
 }
@@ -142,7 +134,7 @@ pub unsafe extern "C" fn kdpp_kernel_log_inclusion(
             marginal::log_inclusion(
                 &shared(kernel)?,
                 array(items, count, "items")?,
-                &control(options)?,
+                &control(options, OPTIONS)?,
             )
         })
     }
@@ -164,7 +156,7 @@ pub unsafe extern "C" fn kdpp_kernel_covariance(
     status(|| unsafe {
         let (kernel, items) = (shared(kernel)?, array(items, count, "items")?);
         let out = buffer(out, capacity, memory::area(count, count)?, "out")?;
-        out.copy_from_slice(&marginal::covariance(&kernel, items, &control(options)?)?);
+        out.copy_from_slice(&marginal::covariance(&kernel, items, &control(options, OPTIONS)?)?);
         Ok(())
     })
 }
@@ -180,7 +172,7 @@ pub unsafe extern "C" fn kdpp_kernel_size_moments(
 ) -> kdpp_status {
     // SAFETY: the contract.
     status(|| unsafe {
-        let moments = marginal::size_moments(&shared(kernel)?, &control(options)?)?;
+        let moments = marginal::size_moments(&shared(kernel)?, &control(options, OPTIONS)?)?;
         report(mean, moments.mean);
         report(variance, moments.variance);
         Ok(())
@@ -201,7 +193,7 @@ pub unsafe extern "C" fn kdpp_kernel_size_distribution(
         let kernel = shared(kernel)?;
         kernel.require_items()?;
         let out = buffer(out, capacity, kernel.size().saturating_add(1), "out")?;
-        out.copy_from_slice(&marginal::size_distribution(&kernel, &control(options)?)?);
+        out.copy_from_slice(&marginal::size_distribution(&kernel, &control(options, OPTIONS)?)?);
         Ok(())
     })
 }

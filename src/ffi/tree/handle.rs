@@ -90,7 +90,7 @@ pub unsafe extern "C" fn kdpp_tree_from_parents(
     // SAFETY: the contract.
     unsafe {
         creating(out, || {
-            given(options).check("kdpp_tree_from_parents", &[])?;
+            given(options).check("a tree from parents", &[])?;
             Tree::check_size(nodes)?;
             let (parents, lengths) =
                 (array(parent, nodes, "parent")?, optional_array(length, nodes, "length")?);

@@ -81,7 +81,7 @@ pub unsafe extern "C" fn kdpp_kernel_newick(
     status(|| unsafe {
         report(size, 0);
         let options = given(options);
-        options.check("kdpp_kernel_newick", NEWICK_OPTIONS)?;
+        options.check("writing Newick", NEWICK_OPTIONS)?;
         let naming =
             options.choice("naming", &[("labels", Naming::Labels), ("names", Naming::Names)])?;
         let newick = on_tree(&*shared(kernel)?)?
