@@ -87,10 +87,15 @@ pub(crate) fn copied_text(source: &str) -> Result<String> {
     Ok(text + source)
 }
 
-/// The elements of an iterator of known length.
-pub(crate) fn collected<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
-    let mut values = with_capacity(source.len())?;
-    values.extend(source);
+/// The elements of an iterator.
+pub(crate) fn collected<T>(mut source: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let (least, most) = source.size_hint();
+    let mut values = with_capacity(least)?;
+    if most == Some(least) {
+        values.extend(source);
+    } else {
+        source.try_for_each(|value| values.try_push(value))?;
+    }
     Ok(values)
 }
 
