@@ -1,5 +1,7 @@
 //! Linear algebra, thin over faer and pulp. Allocation is fallible and parallelism explicit.
 
+pub(crate) mod band;
+mod correlations;
 mod dense;
 mod determinant;
 mod elementary;
@@ -10,6 +12,7 @@ pub(crate) mod square;
 mod threads;
 mod vector;
 
+pub(crate) use correlations::{Correlations, rounding_floor};
 pub(crate) use dense::{
     Eigen, as_square, cholesky, cholesky_in_steps, eigenpairs, gram, product, scratch,
     subtract_product, symmetric_eigen,
@@ -19,6 +22,6 @@ pub(crate) use determinant::{
     scale_both_sides,
 };
 pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
-pub(crate) use pivoted::{Correlations, Pivoted, rounding_floor};
+pub(crate) use pivoted::Pivoted;
 pub(crate) use threads::{on_threads, reserve};
 pub(crate) use vector::{add_multiple, axpy, dot, lanes, vectorized};

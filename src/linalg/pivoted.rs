@@ -1,36 +1,13 @@
 //! Cholesky factorisation with pivoting, a block of pivots at a time, of a matrix that is never
 //! formed. It gives the numerical rank, a low-rank factor and the greedy set.
 
-use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
-use faer::{MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef, Par};
 
-use super::{SUSPECT, require_semidefinite, subtract_product, vectorized};
+use super::square::multiply;
+use super::{Correlations, SUSPECT, lanes, rounding_floor, subtract_product, vectorized};
 use crate::error::Result;
 use crate::memory::{self, Grow};
-use crate::work::{Control, Work};
-
-/// A residual up to this, beside a diagonal of 1 and after `depth` pivots, is rounding.
-pub(crate) fn rounding_floor(depth: usize) -> f64 {
-    (16.0 + 4.0 * depth as f64) * f64::EPSILON
-}
-
-/// A symmetric matrix with a unit diagonal.
-pub(crate) trait Correlations {
-    /// Fills `out`, row by row, with the entries where `rows` and `columns` cross.
-    fn fill(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()>;
-
-    /// The square matrix of some items.
-    fn square(&self, items: &[usize]) -> Result<Vec<f64>> {
-        let mut matrix = memory::zeroed(memory::area(items.len(), items.len())?)?;
-        self.fill(items, items, &mut matrix)?;
-        Ok(matrix)
-    }
-
-    /// Refuses a negative minor among some items, unless rounding explains it.
-    fn require_semidefinite(&self, items: &[usize]) -> Result<()> {
-        require_semidefinite(&mut self.square(items)?, items, &Control::default().start())
-    }
-}
+use crate::work::Work;
 
 /// A factorisation in progress. A *place* is a position in `items`.
 pub(crate) struct Pivoted<'a> {
@@ -187,21 +164,17 @@ impl<'a> Pivoted<'a> {
         }
 
         let added = chosen.len();
-        let entry = |at: usize| rows[(rank + at / added) * count + chosen[at % added]];
+        let entry = |at: usize| rows[(rank + at % added) * count + chosen[at / added]];
         let triangle = memory::collected((0..added * added).map(entry))?;
         let places = memory::collected(chosen.iter().map(|&at| candidates[at]))?;
         if added > 0 {
-            self.eliminate(
-                &places,
-                MatRef::from_column_major_slice(&triangle, added, added),
-                work,
-            )?;
+            self.eliminate(&places, &triangle, work)?;
         }
         Ok(added)
     }
 
-    /// Appends the columns of new pivots, whose own factor is `triangle`.
-    fn eliminate(&mut self, places: &[usize], triangle: MatRef<f64>, work: &Work) -> Result<()> {
+    /// Appends the columns of new pivots, whose own factor is `triangle`, row by row.
+    fn eliminate(&mut self, places: &[usize], triangle: &[f64], work: &Work) -> Result<()> {
         let (n, rank, added) = (self.items.len(), self.rank(), places.len());
         let (items, rows) = (self.items_at(places)?, self.rows_at(places)?);
         let floors = (rounding_floor(rank), self.floor(rank + added));
@@ -214,24 +187,24 @@ impl<'a> Pivoted<'a> {
             work.tick("factorising the kernel", rank as u64, 0)?;
             self.source.fill(items, &self.items, out)?;
         }
-        let mut out = MatMut::from_column_major_slice_mut(new, n, added);
-        let update = |par| {
-            let rows = MatRef::from_column_major_slice(&rows, added, rank);
-            let old = MatRef::from_column_major_slice(old, n, rank);
-            subtract_product(out.as_mut(), old, rows.transpose(), par);
-            solve_lower_triangular_in_place(triangle, out.transpose_mut(), par);
-            Ok(())
-        };
-        super::on_threads((n * rank * added) as f64, work, update)?;
+        let out = MatMut::from_column_major_slice_mut(new, n, added);
+        let (old, rows) = (
+            MatRef::from_column_major_slice(old, n, rank),
+            MatRef::from_row_major_slice(&rows, rank, added),
+        );
+        multiply(out, Accum::Add, old, rows, -1.0, work)?;
 
-        let mut suspect = None;
-        for (step, (column, &place)) in new.chunks_exact_mut(n).zip(places).enumerate() {
-            column[place] = 0.0;
+        // The pivots' own rows are known already.
+        for &place in places {
             self.residuals[place] = 0.0;
-            let floor = if step + 1 < added { floors.0 } else { floors.1 };
-            let found = take_column(column, &mut self.residuals, floor);
-            suspect = suspect.or(found);
-            column[place] = triangle[(step, step)];
+            new.chunks_exact_mut(n).for_each(|column| column[place] = 0.0);
+        }
+        let suspect = finish_columns(new, triangle, &mut self.residuals, floors, work)?;
+        for (row, (&place, entries)) in places.iter().zip(triangle.chunks_exact(added)).enumerate()
+        {
+            new.chunks_exact_mut(n)
+                .zip(&entries[..=row])
+                .for_each(|(column, &x)| column[place] = x);
         }
         self.pivots.extend_from_slice(places);
         let Some(suspect) = suspect else { return Ok(()) };
@@ -272,24 +245,61 @@ fn score_all(amplitudes: &[f64], residuals: &[f64], floor: f64, scores: &mut [f6
     )
 }
 
-/// Takes a column's squares off the residuals. An entry that takes far more than is left is
+/// Solves for new columns against the pivots' `triangle`, and takes their squares off the residuals,
+/// down to one floor on the way and another at the end. An entry that takes far more than is left is
 /// rounding, and becomes 0 so that it cannot grow. Gives the place that overdraws most, if any clearly does.
-fn take_column(column: &mut [f64], residuals: &mut [f64], floor: f64) -> Option<usize> {
-    vectorized(
-        #[inline(always)]
-        |_| {
-            let after = |place: usize| residuals[place] - column[place] * column[place];
-            let overdrawn = column.iter().zip(&*residuals).map(|(x, left)| left - x * x < SUSPECT);
-            let mut suspect = None;
-            if overdrawn.fold(false, |any, this| any | this) {
-                suspect = (0..column.len()).min_by(|&a, &b| after(a).total_cmp(&after(b)));
+fn finish_columns(
+    columns: &mut [f64],
+    triangle: &[f64],
+    residuals: &mut [f64],
+    floors: (f64, f64),
+    work: &Work,
+) -> Result<Option<usize>> {
+    /// This many rows stay in registers.
+    const STRIP: usize = 64;
+    let (n, added) = (residuals.len(), triangle.len().isqrt());
+    let (mut solved, mut worst) = (memory::filled(added, [0.0; STRIP])?, (SUSPECT, None));
+    for (first, residuals) in (0..).step_by(STRIP).zip(residuals.chunks_mut(STRIP)) {
+        if first % (256 * STRIP) == 0 {
+            work.tick("factorising the kernel", 0, 0)?;
+        }
+        let (height, mut left) = (residuals.len(), [0.0; STRIP]);
+        left[..height].copy_from_slice(residuals);
+        for (out, column) in solved.iter_mut().zip(columns.chunks_exact(n)) {
+            out[..height].copy_from_slice(&column[first..first + height]);
+        }
+        let lowest = vectorized(
+            #[inline(always)]
+            |arithmetic| {
+                let mut lowest = [0.0; STRIP];
+                for (step, row) in triangle.chunks_exact(added).enumerate() {
+                    let mut x = solved[step];
+                    for (earlier, &entry) in solved[..step].iter().zip(row) {
+                        x = lanes(|at| arithmetic.mul_add(-entry, earlier[at], x[at]));
+                    }
+                    let (inverse, floor) =
+                        (1.0 / row[step], if step + 1 < added { floors.0 } else { floors.1 });
+                    for at in 0..STRIP {
+                        let entry = x[at] * inverse;
+                        let rest = left[at] - entry * entry;
+                        x[at] = if rest < -left[at] { 0.0 } else { entry };
+                        left[at] = if rest > floor { rest } else { 0.0 };
+                        lowest[at] = if rest < lowest[at] { rest } else { lowest[at] };
+                    }
+                    solved[step] = x;
+                }
+                lowest
+            },
+        );
+        for (solved, column) in solved.iter().zip(columns.chunks_exact_mut(n)) {
+            column[first..first + height].copy_from_slice(&solved[..height]);
+        }
+        residuals.copy_from_slice(&left[..height]);
+        for (place, &rest) in (first..).zip(&lowest[..height]) {
+            if rest < worst.0 {
+                worst = (rest, Some(place));
             }
-            for (x, left) in column.iter_mut().zip(residuals) {
-                let rest = *left - *x * *x;
-                *x = if rest < -*left { 0.0 } else { *x };
-                *left = if rest > floor { rest } else { 0.0 };
-            }
-            suspect
-        },
-    )
+        }
+    }
+    Ok(worst.1)
 }

@@ -11,25 +11,43 @@ use faer::linalg::triangular_solve as solve;
 use faer::{Accum, ColMut, MatMut, MatRef};
 use num_complex::Complex64;
 
-use super::{Eigen, cholesky, eigenpairs, on_threads, scratch, vectorized};
+use super::{Eigen, cholesky_in_steps, eigenpairs, on_threads, scratch, vectorized};
 use crate::error::{Result, failure};
 use crate::memory;
 use crate::work::Work;
 
-/// Sets `out` to `scale` × `left` × `right`, or adds that to it.
+/// Sets `out` to `scale` × `left` × `right`, or adds that to it, a slab at a time.
 pub(crate) fn multiply(
-    out: MatMut<f64>,
-    accumulate: Accum,
+    mut out: MatMut<f64>,
+    mut accumulate: Accum,
     left: MatRef<f64>,
     right: MatRef<f64>,
     scale: f64,
     work: &Work,
 ) -> Result<()> {
-    let size = out.nrows() as f64 * out.ncols() as f64 * left.ncols() as f64;
-    on_threads(size, work, |par| {
-        matmul(out, accumulate, left, right, scale, par);
-        Ok(())
-    })
+    const BETWEEN_TICKS: usize = 4_000_000_000;
+    const DEPTH: usize = 4096;
+    let ((height, width), depth) = (out.shape(), left.ncols());
+    for start in (0..depth.max(1)).step_by(DEPTH) {
+        let inner = start..depth.min(start + DEPTH);
+        let at_once = (BETWEEN_TICKS / (height * inner.len()).max(1)).max(64);
+        for first in (0..width).step_by(at_once) {
+            if first + start > 0 {
+                work.tick("multiplying", first as u64, width as u64)?;
+            }
+            let columns = first..width.min(first + at_once);
+            let size = (height * inner.len() * columns.len()) as f64;
+            let (left, right) =
+                (left.get(.., inner.clone()), right.get(inner.clone(), columns.clone()));
+            let out = out.as_mut().get_mut(.., columns);
+            on_threads(size, work, |par| {
+                matmul(out, accumulate, left, right, scale, par);
+                Ok(())
+            })?;
+        }
+        accumulate = Accum::Add;
+    }
+    Ok(())
 }
 
 /// The largest absolute value, or 0 if there is none.
@@ -132,19 +150,19 @@ impl Square {
     /// Writes the inverse of a positive definite matrix, and gives its log determinant.
     pub fn invert_definite(&self, inverse: &mut Self, work: &Work) -> Result<Option<f64>> {
         let mut factor = self.try_clone()?;
-        let definite = on_threads(self.cube(), work, |par| -> Result<_> {
-            if cholesky(factor.view_mut().transpose_mut(), 0.0, par)?.is_some() {
-                return Ok(false);
-            }
+        if cholesky_in_steps(factor.view_mut().transpose_mut(), 0.0, work)?.is_some() {
+            return Ok(None);
+        }
+        on_threads(self.cube(), work, |par| {
             let mut room = scratch(llt::inverse::inverse_scratch::<f64>(self.size, par))?;
             let (out, lower) = (inverse.view_mut().transpose_mut(), factor.view().transpose());
             llt::inverse::inverse(out, lower, par, MemStack::new(&mut room));
-            Ok(true)
+            Ok(())
         })?;
         for i in 0..self.size {
             (0..i).for_each(|j| inverse[(i, j)] = inverse[(j, i)]);
         }
-        Ok(definite.then(|| 2.0 * factor.diagonal().map(f64::ln).sum::<f64>()))
+        Ok(Some(2.0 * factor.diagonal().map(f64::ln).sum::<f64>()))
     }
 
     /// The eigenpairs of a symmetric matrix.

@@ -39,7 +39,9 @@ fn assert_refused(kernel: &Arc<dyn Kernel>, k: usize, phrases: &[&str]) {
 fn multiples_of_the_identity_are_uniform() {
     for (scale, n, k) in [(1e4, 100, 80), (1e-5, 100, 70), (1e200, 4, 2), (1e-200, 4, 2)] {
         let log_sets: f64 = (0..k).map(|at| ((n - at) as f64 / (at + 1) as f64).ln()).sum();
-        for (method, steps) in [("spectral", None), ("down-up", Some(100)), ("swap", Some(600))] {
+        for (method, steps) in
+            [("spectral", None), ("banded", None), ("down-up", Some(100)), ("swap", Some(600))]
+        {
             let options = SamplerOptions { steps, tolerance: None, ..by(method) };
             let mut sampler = sampler(&dense(&diagonal(&vec![scale; n])), k, &options);
             let items = sampler.draw_many(60).unwrap();
@@ -157,7 +159,9 @@ fn single_precision_is_accepted_up_to_the_true_rank() {
     };
     let kernel = dense(&(0..n * n).map(entry).collect::<Vec<_>>());
     for k in [5, d] {
-        for (method, steps) in [("spectral", None), ("down-up", None), ("swap", Some(5000))] {
+        for (method, steps) in
+            [("spectral", None), ("banded", None), ("down-up", None), ("swap", Some(5000))]
+        {
             let mut sampler =
                 sampler(&kernel, k, &SamplerOptions { steps, tolerance: None, ..by(method) });
             let sets = sampler.draw_many(10).unwrap();

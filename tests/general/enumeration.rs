@@ -143,7 +143,7 @@ fn a_smooth_kernel_that_rejects_nearly_everything_follows_the_law() {
 fn quality_of_any_spread_follows_the_law() {
     let rows = centred(7 * 6, 6);
     let quality = [1e40, 1e-9, 2e-9, 1e12, 1e-9, 1e-30, 1.5e-9];
-    for method in ["spectral", "down-up"] {
+    for method in ["spectral", "banded", "down-up"] {
         for kernel in [features(&rows, 6), dense(&gram(&rows, 6))] {
             let options =
                 SamplerOptions { conditions: conditions(Some(&quality), &[], &[]), ..by(method) };
@@ -171,7 +171,7 @@ proptest! {
         let with_role = |role| (0..n).filter(|&item| roles[item] == role).collect::<Vec<_>>();
         let conditions = conditions(Some(&quality), &with_role(0), &with_role(1));
         let kernel = if as_features { features(&rows, d) } else { dense(&gram(&rows, d)) };
-        for method in &METHODS[..if k.is_some() { 3 } else { 1 }] {
+        for method in &METHODS[..if k.is_some() { 4 } else { 2 }] {
             let options = SamplerOptions { conditions: conditions.clone(), ..by(method) };
             let law = enumerate(&gram(&rows, d), k, &options);
             match try_sampler(&kernel, k, &options) {

@@ -9,7 +9,7 @@ use kdpp::{Conditions, Kernel, Result, Sampler, SamplerOptions};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-pub const METHODS: [&str; 3] = ["spectral", "down-up", "swap"];
+pub const METHODS: [&str; 4] = ["spectral", "banded", "down-up", "swap"];
 
 pub fn uniform(count: usize, seed: u64) -> Vec<f64> {
     let mut stream = Xoshiro256PlusPlus::seed_from_u64(seed);

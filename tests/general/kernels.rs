@@ -25,7 +25,7 @@ fn matrix(values: &[f64], rows: usize) -> Options {
 
 fn short(method: &str) -> SamplerOptions {
     SamplerOptions {
-        steps: (method != "spectral").then_some(20_000),
+        steps: ["down-up", "swap"].contains(&method).then_some(20_000),
         tolerance: None,
         ..by(method)
     }

@@ -14,7 +14,12 @@ use crate::common::{assert_close, assert_fails, on_small_stack};
 use crate::inputs::*;
 
 /// The draws fit the inclusion probabilities, and the same test refuses ones moved towards uniform.
-fn assert_inclusion(kernel: &Arc<dyn Kernel>, k: usize, options: &SamplerOptions, count: usize) {
+pub fn assert_inclusion(
+    kernel: &Arc<dyn Kernel>,
+    k: usize,
+    options: &SamplerOptions,
+    count: usize,
+) {
     let mut sampler = sampler(kernel, k, options);
     let (items, inclusion) = (sampler.draw_many(count).unwrap(), sampler.inclusion().unwrap());
     assert_close(inclusion.iter().sum(), k as f64, 1e-9);
@@ -83,11 +88,13 @@ fn auto_weighs_set_up_against_draws() {
     let method = |kernel, k, draws, tolerance| {
         sampler(kernel, k, &SamplerOptions { draws, tolerance, ..Default::default() }).method()
     };
+    let jagged = gaussian(300, 5, 0.1);
     let (rough, smooth, tall) =
         (gaussian(1500, 5, 0.5), gaussian(20_000, 1, 0.3), features(&centred(20_000 * 20, 3), 20));
     assert_eq!(method(&rough, 20, 1, None), "down-up");
     assert_eq!(method(&rough, 20, 5000, None), "spectral");
     assert_eq!(method(&rough, 20, 1, Some(0.0)), "spectral");
+    assert_eq!(method(&jagged, 20, 1, Some(0.0)), "banded");
     assert_eq!(method(&tall, 10, 1, None), "down-up");
     assert_eq!(method(&tall, 10, 1000, None), "spectral");
     assert_eq!(method(&smooth, 10, 20, None), "spectral");
@@ -128,7 +135,9 @@ fn what_needs_too_large_a_spectrum_states_the_limit() {
 #[test]
 fn a_draw_depends_only_on_its_number() {
     let kernel = gaussian(200, 3, 0.5);
-    for (method, steps) in [("spectral", None), ("down-up", None), ("swap", Some(999))] {
+    for (method, steps) in
+        [("spectral", None), ("banded", None), ("down-up", None), ("swap", Some(999))]
+    {
         let options = SamplerOptions { steps, tolerance: None, ..by(method) };
         let all = sampler(&kernel, 20, &options).draw_many(12).unwrap();
         let control = Control { threads: 2, progress: None };

@@ -3,9 +3,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod banded;
 mod best;
 mod bounds;
 mod cases;
+mod edge;
 mod enumeration;
 mod from_c;
 mod inputs;

@@ -1,12 +1,10 @@
 //! A near-most-likely set: greedy, then swaps while they pay.
 
-use faer::{MatMut, MatRef, Par};
-
 use super::exchange::improve;
-use super::{Screen, Weighted};
+use super::{Screen, Survey, Weighted};
 use crate::error::Result;
 use crate::law::Law;
-use crate::linalg::{self, Correlations, Pivoted, rounding_floor};
+use crate::linalg::{Pivoted, rounding_floor};
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
@@ -68,7 +66,7 @@ fn by_passes(weighted: &Weighted, free: &[usize], k: usize, work: &Work) -> Resu
         // A pool that gains no rank from a pass shows the rank of the whole kernel.
         if pivoted.rank() == k || (passes > 0 && pivoted.rank() <= set.len() && set.len() < k) {
             let fresh = polished(weighted, &pivoted, k, work)?;
-            if set.len() < k || log_weight(weighted, &fresh)? > log_weight(weighted, &set)? {
+            if set.len() < k || weighted.log_weight(&fresh)? > weighted.log_weight(&set)? {
                 set = fresh;
             }
         } else if set.len() < k {
@@ -89,13 +87,6 @@ fn by_passes(weighted: &Weighted, free: &[usize], k: usize, work: &Work) -> Resu
     }
 }
 
-/// The logarithm of the weight of a set that starts with the included items.
-pub(super) fn log_weight(weighted: &Weighted, set: &[usize]) -> Result<f64> {
-    let free = &set[weighted.law.include.len()..];
-    let amplitudes: f64 = free.iter().map(|&item| weighted.amplitude(item).ln()).sum();
-    Ok(weighted.log_minor(set)? + 2.0 * amplitudes)
-}
-
 /// The `count` items that would add the most to a set, or more.
 fn leaders(
     weighted: &Weighted,
@@ -104,21 +95,13 @@ fn leaders(
     count: usize,
     work: &Work,
 ) -> Result<Vec<usize>> {
-    let (mut factor, size) = (weighted.unit.square(set)?, set.len());
-    linalg::cholesky(
-        MatMut::from_column_major_slice_mut(&mut factor, size, size),
-        f64::EPSILON,
-        Par::Seq,
-    )?;
-    let factor = MatRef::from_column_major_slice(&factor, size, size);
+    let (mut survey, size) = (Survey::new(weighted, set, 0.0)?, set.len());
     let by_score = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-    let (mut screen, mut leaders, mut least) = (Screen::default(), Vec::new(), 0.0);
+    let (mut leaders, mut least) = (Vec::new(), 0.0);
     for batch in free.chunks(2 * Screen::batch_for(size)) {
         work.tick("looking for better items", batch[0] as u64, weighted.law.kernel.size() as u64)?;
-        let bar = |item| (least / weighted.amplitude(item)).powi(2).max(rounding_floor(size));
-        screen.load(batch.len(), batch.iter().map(|&item| (item, bar(item))))?;
-        screen.run(&weighted.unit, set, factor)?;
-        for (&item, residual) in screen.items.iter().zip(&screen.residuals) {
+        let bar = move |item| (least / weighted.amplitude(item)).powi(2).max(rounding_floor(size));
+        for (item, residual) in survey.above(batch, bar)? {
             leaders.try_push((weighted.amplitude(item) * residual.sqrt(), item))?;
         }
         if leaders.len() >= 2 * count {

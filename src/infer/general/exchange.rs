@@ -1,11 +1,11 @@
 //! Raising a set's weight by swapping one item at a time.
 
 use faer::linalg::triangular_inverse::invert_lower_triangular;
-use faer::{MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef, Par};
 
 use super::Weighted;
-use super::best::log_weight;
 use crate::error::Result;
+use crate::linalg::square::multiply;
 use crate::linalg::{self, Correlations, Pivoted, vectorized};
 use crate::memory;
 use crate::work::Work;
@@ -30,7 +30,8 @@ pub(super) fn improve(
     rivals: &[usize],
     work: &Work,
 ) -> Result<Vec<usize>> {
-    let (set, mut exchange) = (pivoted.pivot_items()?, Exchange::new(weighted, pivoted, rivals)?);
+    let (set, mut exchange) =
+        (pivoted.pivot_items()?, Exchange::new(weighted, pivoted, rivals, work)?);
     let (mut swaps, mut idle) = (0, 0);
     let free = weighted.law.include.len()..set.len();
     for slot in free.clone().cycle() {
@@ -47,17 +48,22 @@ pub(super) fn improve(
     // On a nearly singular set the updates drift, so the gain is measured afresh.
     let drifts = (0..set.len())
         .any(|slot| !(0.0..1e6).contains(&exchange.row(slot)[exchange.rivals.len() + slot]));
-    let better = !drifts || log_weight(weighted, &exchange.set)? > log_weight(weighted, &set)?;
+    let better = !drifts || weighted.log_weight(&exchange.set)? > weighted.log_weight(&set)?;
     Ok(if better { exchange.set } else { set })
 }
 
 impl<'a> Exchange<'a> {
-    fn new(weighted: &'a Weighted, pivoted: &Pivoted, rivals: &[usize]) -> Result<Self> {
+    fn new(
+        weighted: &'a Weighted,
+        pivoted: &Pivoted,
+        rivals: &[usize],
+        work: &Work,
+    ) -> Result<Self> {
         linalg::reserve()?;
         let (k, count) = (pivoted.rank(), rivals.len());
         let (factor, coordinates) = (pivoted.rows_at(&pivoted.pivots)?, pivoted.rows_at(rivals)?);
         let mut inverse = memory::zeroed(memory::area(k, k)?)?;
-        let mut inverse = MatMut::from_column_major_slice_mut(&mut inverse, k, k);
+        let mut inverse = linalg::as_square(&mut inverse);
         invert_lower_triangular(
             inverse.as_mut(),
             MatRef::from_column_major_slice(&factor, k, k),
@@ -67,8 +73,8 @@ impl<'a> Exchange<'a> {
         let (coefficients, whole) =
             MatMut::from_column_major_slice_mut(&mut rows, count + k, k).split_at_row_mut(count);
         let coordinates = MatRef::from_column_major_slice(&coordinates, count, k);
-        linalg::product(coefficients, coordinates, inverse.as_ref(), Par::Seq);
-        linalg::product(whole, inverse.as_ref().transpose(), inverse.as_ref(), Par::Seq);
+        multiply(coefficients, Accum::Replace, coordinates, inverse.as_ref(), 1.0, work)?;
+        multiply(whole, Accum::Replace, inverse.as_ref().transpose(), inverse.as_ref(), 1.0, work)?;
         Ok(Self {
             weighted,
             set: pivoted.pivot_items()?,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use faer::{MatMut, MatRef, Par};
+use faer::{MatRef, Par};
 
 use super::decompose::{Columns, Dual, Focus};
 use super::{Spectrum, Weighted};
 use crate::error::{ErrorKind, Result, failure};
 use crate::law::{Law, Size};
-use crate::linalg::{self, Correlations, Pivoted, log_elementary};
+use crate::linalg::{self, Pivoted, as_square, log_elementary};
 use crate::memory;
 use crate::work::Work;
 
@@ -20,7 +20,7 @@ const MOST_VALUES: usize = 1 << 27;
 
 /// A pivoted Cholesky factor whose first columns belong to the included items.
 pub(crate) struct Factor {
-    weighted: Arc<Weighted>,
+    pub weighted: Arc<Weighted>,
     /// The item of each row: the included ones, then the others in order.
     items: Vec<usize>,
     amplitudes: Vec<f64>,
@@ -65,9 +65,11 @@ impl Factor {
     ) -> Result<Option<Self>> {
         let free = weighted.drawable_items()?;
         // A few of the items need no more columns than all do, and show a hopeless case quickly.
-        if limit < weighted.law.kernel.rank_bound() && free.len() >= 8 * limit.max(1) {
-            let few =
-                memory::collected(free.iter().copied().step_by(free.len() / (3 * limit.max(1))))?;
+        for count in [3, 24].map(|times| times * limit.max(1)) {
+            if limit >= weighted.law.kernel.rank_bound() || 8 * count > 3 * free.len() {
+                break;
+            }
+            let few = memory::collected(free.iter().copied().step_by(free.len() / count))?;
             match Self::over(weighted, &few, slack, limit, work) {
                 Ok(None) => return Ok(None),
                 Err(error) if error.kind() != ErrorKind::Infeasible => return Err(error),
@@ -218,23 +220,19 @@ impl Remainder {
         }
         let mut lower = memory::zeroed(size * size)?;
         let chosen = MatRef::from_row_major_slice(&chosen, factor.ncols(), size);
-        linalg::gram(MatMut::from_column_major_slice_mut(&mut lower, size, size), chosen, Par::Seq);
+        linalg::gram(as_square(&mut lower), chosen, Par::Seq);
         let mut upper = memory::copied(&lower)?;
         for (entry, &row) in upper.iter_mut().step_by(size + 1).zip(&rows) {
             *entry += free.len() as f64 * residuals[row];
         }
         let log_det = |mut matrix: Vec<f64>| -> Result<f64> {
-            let failed = linalg::cholesky(
-                MatMut::from_column_major_slice_mut(&mut matrix, size, size),
-                0.0,
-                Par::Seq,
-            )?;
+            let failed = linalg::cholesky(as_square(&mut matrix), 0.0, Par::Seq)?;
             let log_roots = matrix.iter().step_by(size + 1).map(|root| root.ln());
             Ok(if failed.is_some() { f64::NEG_INFINITY } else { 2.0 * log_roots.sum::<f64>() })
         };
         let set = memory::collected(rows.iter().map(|&row| items[row]))?;
         let (lower, upper) = (log_det(lower)?, log_det(upper)?);
-        let truth = linalg::log_det(&mut weighted.unit.square(&set)?, &set, true)?;
+        let truth = weighted.log_minor(&set)?;
         Ok(((truth - upper).exp() - (lower - upper).exp()) / -(lower - upper).exp_m1())
     }
 }

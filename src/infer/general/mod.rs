@@ -7,11 +7,13 @@ mod factor;
 mod probabilities;
 mod screen;
 mod spectrum;
+mod survey;
 mod weighted;
 
 pub(crate) use factor::{Factor, Remainder};
 pub(crate) use screen::Screen;
 pub(crate) use spectrum::Spectrum;
+pub(crate) use survey::Survey;
 pub(crate) use weighted::Weighted;
 
 use super::Solver;

@@ -1,7 +1,7 @@
 //! The probabilities of sets and items: from the spectrum, or by enumeration for other powers.
 
 use super::{Spectrum, Weighted};
-use crate::error::{Result, ensure};
+use crate::error::{ErrorKind, Result, ensure};
 use crate::infer::Probabilities;
 use crate::law::{Law, Size};
 use crate::memory;
@@ -54,12 +54,18 @@ pub(super) fn of(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
         Size::Fixed(k) if k <= law.include.len().max(1) || law.power != 1.0 => {
             known.enumerate(k, work)?
         }
-        _ => {
-            let spectrum = Spectrum::of(law, work)?;
-            spectrum.inclusion(law, &mut known.inclusion)?;
-            known.log_scale = spectrum.log_scale;
-            known.log_total = spectrum.log_total + law.kernel.log_minor(&law.include)?;
-        }
+        size => match (Spectrum::of(law, work), size) {
+            // At the edge of the rank, a chain may find sets where the factor's pivots find none.
+            (Err(error), Size::Fixed(k)) if error.kind() == ErrorKind::Infeasible => known
+                .enumerate(k, work)
+                .map_err(|other| if other.kind() == ErrorKind::TooLarge { error } else { other })?,
+            (spectrum, _) => {
+                let spectrum = spectrum?;
+                spectrum.inclusion(law, &mut known.inclusion)?;
+                known.log_scale = spectrum.log_scale;
+                known.log_total = spectrum.log_total + law.kernel.log_minor(&law.include)?;
+            }
+        },
     }
     Ok(Box::new(known))
 }

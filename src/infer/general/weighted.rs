@@ -120,14 +120,49 @@ impl Weighted {
         Ok(pivoted)
     }
 
-    /// The log minor of some items in `unit`.
+    /// The log minor in `unit` of some items in any order. Rounding is judged on the very numbers
+    /// that the kernel's own log determinant would see, so that the two agree on what is singular.
     pub fn log_minor(&self, items: &[usize]) -> Result<f64> {
-        linalg::log_det(&mut self.unit.square(items)?, items, true)
+        let set = sorted(items)?;
+        let mut matrix = memory::zeroed(memory::area(set.len(), set.len())?)?;
+        self.law.kernel.block(&set, &set, &mut matrix)?;
+        let log_scales: f64 = set.iter().map(|&item| self.unit.scale(item).ln()).sum();
+        Ok(linalg::log_det(&mut matrix, &set, true)? + 2.0 * log_scales)
     }
 
-    /// Whether the minor of some items is above rounding.
+    /// The logarithm of the weight of a set that starts with the included items.
+    pub fn log_weight(&self, set: &[usize]) -> Result<f64> {
+        let free = &set[self.law.include.len()..];
+        let amplitudes: f64 = free.iter().map(|&item| self.amplitude(item).ln()).sum();
+        Ok(self.log_minor(set)? + 2.0 * amplitudes)
+    }
+
+    /// Whether the minor of some items is above the rounding of their entries.
     pub fn is_regular(&self, items: &[usize]) -> Result<bool> {
         Ok(self.log_minor(items)?.is_finite())
+    }
+
+    /// Whether a set has a probability. A kernel may resolve a minor that its entries do not.
+    pub fn is_possible(&self, items: &[usize]) -> Result<bool> {
+        Ok(self.is_regular(items)? || self.law.kernel.log_minor(&sorted(items)?)?.is_finite())
+    }
+
+    /// Counts one more set that a draw had to discard as not possible, and gives up on too many.
+    pub fn count_loss(&self, lost: &mut usize) -> Result<()> {
+        *lost += 1;
+        if *lost < 200 { Ok(()) } else { Err(self.at_edge()) }
+    }
+
+    /// The error for a size at which most sets have minors that are lost in rounding.
+    pub fn at_edge(&self) -> Error {
+        let subject = match self.law.size {
+            Size::Fixed(k) => format!("k = {k}"),
+            Size::Any { .. } => "the size of a draw".to_owned(),
+        };
+        self.advised(failure!(
+            Infeasible,
+            "{subject} is at the edge of the kernel's numerical rank, where the minors of most sets are lost in rounding"
+        ))
     }
 
     /// Refuses a factorisation that has not found `k` pivots above rounding.
@@ -162,6 +197,12 @@ impl Weighted {
             None => error,
         }
     }
+}
+
+fn sorted(items: &[usize]) -> Result<Vec<usize>> {
+    let mut set = memory::copied(items)?;
+    set.sort_unstable();
+    Ok(set)
 }
 
 /// Divides by the largest value, without letting a positive one vanish, and gives its logarithm.

@@ -8,6 +8,7 @@ use crate::error::{Index, Result, ensure, failure};
 use crate::kernel::{Kernel, Properties};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options, join};
+use crate::work::Control;
 
 /// The parameters of a [`Callback`].
 #[derive(Clone, Debug, Default)]
@@ -49,6 +50,7 @@ pub struct Callback {
     properties: Properties,
     /// Held while a function that is not thread-safe runs.
     turn: Mutex<()>,
+    control: Control,
 }
 
 thread_local! {
@@ -85,7 +87,13 @@ impl Callback {
         params: &CallbackParams,
     ) -> Result<Self> {
         let properties = params.matrix.properties(params.thread_safe);
-        let kernel = Self { size, function: Box::new(function), properties, turn: Mutex::new(()) };
+        let kernel = Self {
+            size,
+            function: Box::new(function),
+            properties,
+            turn: Mutex::new(()),
+            control: params.matrix.control.clone(),
+        };
         params.matrix.verify(&kernel, &params.matrix.control.start())?;
         Ok(kernel)
     }
@@ -166,6 +174,6 @@ impl Kernel for Callback {
     }
 
     fn fact(&self, _: &str) -> Result<Vec<f64>> {
-        unit::rank(self)
+        unit::rank(self, &self.control)
     }
 }

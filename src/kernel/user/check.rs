@@ -35,7 +35,7 @@ pub struct MatrixParams {
     pub symmetric: bool,
     /// How much to check.
     pub check: Check,
-    /// Progress of the check.
+    /// Progress of the check, and of working out the rank.
     pub control: Control,
 }
 

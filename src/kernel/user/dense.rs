@@ -1,15 +1,17 @@
 //! A kernel given as a matrix.
 
 use super::check::{asymmetry, find_asymmetry};
-use super::{MatrixParams, Table, unit};
+use super::{MatrixParams, Table, is_run, unit};
 use crate::error::{Result, ensure};
 use crate::kernel::{Cost, Kernel, Properties};
 use crate::options::{OptionInfo, join};
+use crate::work::Control;
 
 /// A square matrix, as given.
 pub struct Dense {
     table: Table,
     properties: Properties,
+    control: Control,
 }
 
 impl Dense {
@@ -29,7 +31,8 @@ impl Dense {
             let matrix = table.view();
             return Err(asymmetry(row, column, [matrix[(row, column)], matrix[(column, row)]]));
         }
-        let kernel = Self { table, properties: params.properties(true) };
+        let kernel =
+            Self { table, properties: params.properties(true), control: params.control.clone() };
         params.verify(&kernel, &work)?;
         Ok(kernel)
     }
@@ -69,8 +72,7 @@ impl Kernel for Dense {
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
         let (values, (down, across)) = (self.table.values(), self.strides());
         let first = columns.first().copied().unwrap_or(0);
-        let is_run =
-            across == 1 && columns.iter().zip(first..).all(|(&column, next)| column == next);
+        let is_run = across == 1 && is_run(columns);
         for (out, row) in out.chunks_exact_mut(columns.len().max(1)).zip(rows) {
             let row = &values[row * down..];
             if is_run {
@@ -91,6 +93,6 @@ impl Kernel for Dense {
     }
 
     fn fact(&self, name: &str) -> Result<Vec<f64>> {
-        if name == "rank" { unit::rank(self) } else { self.table.by_rows() }
+        if name == "rank" { unit::rank(self, &self.control) } else { self.table.by_rows() }
     }
 }

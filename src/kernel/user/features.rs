@@ -1,18 +1,24 @@
 //! A kernel of dot products.
 
+use std::sync::Mutex;
+
 use faer::{MatMut, MatRef, Par};
 
-use super::{Layout, Table, unit};
+use super::recent::RecentRows;
+use super::{Layout, Table, is_run, unit};
 use crate::error::{Index, Result, ensure};
 use crate::kernel::{Cost, Kernel};
-use crate::linalg::{self, dot};
+use crate::linalg::{self, dot, vectorized};
 use crate::memory;
 use crate::options::OptionInfo;
+use crate::work::Control;
 
 /// L(i, j) is the dot product of rows i and j.
 pub struct Features {
     table: Table,
     squared_lengths: Vec<f64>,
+    recent: Mutex<RecentRows>,
+    control: Control,
 }
 
 impl Features {
@@ -28,11 +34,18 @@ impl Features {
                 let rows = table.values().chunks_exact(table.columns());
                 squared_lengths.iter_mut().zip(rows).for_each(|(sum, row)| *sum = dot(row, row));
             }
-            Layout::Column => {
-                for column in table.values().chunks_exact(table.rows().max(1)) {
-                    squared_lengths.iter_mut().zip(column).for_each(|(sum, x)| *sum += x * x);
-                }
-            }
+            Layout::Column => vectorized(
+                #[inline(always)]
+                |arithmetic| {
+                    for (first, sums) in (0..).step_by(2048).zip(squared_lengths.chunks_mut(2048)) {
+                        for column in table.values().chunks_exact(table.rows()) {
+                            for (sum, &x) in sums.iter_mut().zip(&column[first..]) {
+                                *sum = arithmetic.mul_add(x, x, *sum);
+                            }
+                        }
+                    }
+                },
+            ),
         }
         if !squared_lengths.iter().all(|sum| sum.is_finite()) {
             table.require_finite()?;
@@ -48,7 +61,20 @@ impl Features {
                 Index(row)
             );
         }
-        Ok(Self { table, squared_lengths })
+        Ok(Self { table, squared_lengths, recent: Mutex::default(), control: Control::default() })
+    }
+
+    /// The same kernel, reporting to `control` while it works out its rank.
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    fn gather(&self, rows: &[usize]) -> Result<Vec<f64>> {
+        // A thread that finds the recent rows in use does without them.
+        match (self.table.layout() == Layout::Column).then(|| self.recent.try_lock()) {
+            Some(Ok(mut recent)) => recent.gather(&self.table, rows),
+            _ => self.table.gather(rows),
+        }
     }
 }
 
@@ -72,13 +98,18 @@ impl Kernel for Features {
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
         linalg::reserve()?;
         let d = self.table.columns();
-        let left = self.table.gather(rows)?;
+        let left = self.gather(rows)?;
         let left = MatRef::from_row_major_slice(&left, rows.len(), d);
         let mut out = MatMut::from_column_major_slice_mut(out, columns.len(), rows.len());
-        let at_once = (1 << 15) / d + 16;
+        let at_once = ((1 << 15) / d).max(256);
         for (first, columns) in (0..).step_by(at_once).zip(columns.chunks(at_once)) {
-            let right = self.table.gather(columns)?;
-            let right = MatRef::from_row_major_slice(&right, columns.len(), d);
+            let gathered;
+            let right = if columns.len() >= 16 && is_run(columns) {
+                self.table.view().subrows(columns[0], columns.len())
+            } else {
+                gathered = self.gather(columns)?;
+                MatRef::from_row_major_slice(&gathered, columns.len(), d)
+            };
             let out = out.as_mut().subrows_mut(first, columns.len());
             linalg::product(out, right, left.transpose(), Par::Seq);
         }
@@ -103,6 +134,6 @@ impl Kernel for Features {
     }
 
     fn fact(&self, name: &str) -> Result<Vec<f64>> {
-        if name == "rank" { unit::rank(self) } else { self.table.by_rows() }
+        if name == "rank" { unit::rank(self, &self.control) } else { self.table.by_rows() }
     }
 }

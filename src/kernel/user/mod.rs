@@ -5,6 +5,7 @@ mod check;
 mod dense;
 mod features;
 mod points;
+mod recent;
 mod shape;
 mod unit;
 
@@ -21,6 +22,11 @@ pub(crate) use unit::UnitDiagonal;
 use super::Builtin;
 pub use super::{Layout, Table};
 use crate::options::{OptionInfo, OptionType, join};
+
+/// Whether each item is the one after the last.
+fn is_run(items: &[usize]) -> bool {
+    items.iter().zip(items.iter().skip(1)).fold(true, |all, (item, next)| all & (item + 1 == *next))
+}
 
 const fn matrix(help: &'static str) -> OptionInfo {
     OptionInfo::required("matrix", OptionType::Matrix, help)
@@ -40,7 +46,11 @@ pub(crate) const KERNELS: &[Builtin] = &[
         name: "features",
         help: "The dot products of the rows of a matrix.",
         options: join!(&[matrix("one row of features an item")], Features::OPTIONS),
-        create: |options| Ok(Arc::new(Features::new(Table::from_options(options)?)?)),
+        create: |options| {
+            Ok(Arc::new(
+                Features::new(Table::from_options(options)?)?.with_control(options.control()?),
+            ))
+        },
     },
     Builtin {
         name: "points",
@@ -48,7 +58,10 @@ pub(crate) const KERNELS: &[Builtin] = &[
         options: join!(&[matrix("one row of coordinates an item")], Points::OPTIONS),
         create: |options| {
             let params = PointsParams::from_options(options)?;
-            Ok(Arc::new(Points::new(Table::from_options(options)?, &params)?))
+            Ok(Arc::new(
+                Points::new(Table::from_options(options)?, &params)?
+                    .with_control(options.control()?),
+            ))
         },
     },
 ];

@@ -6,6 +6,7 @@ use crate::kernel::{Cost, Kernel};
 use crate::linalg::vectorized;
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options, join};
+use crate::work::Control;
 
 /// The parameters of [`Points`].
 #[derive(Clone, Debug, Default)]
@@ -51,6 +52,7 @@ pub struct Points {
     /// Each column's midpoint and inverse bandwidth. Centring first keeps large offsets from
     /// costing digits.
     frames: Vec<(f64, f64)>,
+    control: Control,
 }
 
 impl Points {
@@ -88,7 +90,18 @@ impl Points {
             );
         }
         let frames = extents.iter().zip(&bandwidth).map(|(extent, width)| (extent.0, 1.0 / width));
-        Ok(Self { frames: memory::collected(frames)?, table, shape: params.shape, bandwidth })
+        Ok(Self {
+            frames: memory::collected(frames)?,
+            table,
+            shape: params.shape,
+            bandwidth,
+            control: Control::default(),
+        })
+    }
+
+    /// The same kernel, reporting to `control` while it works out its rank.
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
     }
 
     /// Writes some points' coordinates, in bandwidths, one column after another.
@@ -211,6 +224,10 @@ impl Kernel for Points {
     }
 
     fn fact(&self, name: &str) -> Result<Vec<f64>> {
-        if name == "rank" { unit::rank(self) } else { memory::copied(&self.bandwidth) }
+        if name == "rank" {
+            unit::rank(self, &self.control)
+        } else {
+            memory::copied(&self.bandwidth)
+        }
     }
 }

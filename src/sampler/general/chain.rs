@@ -246,6 +246,15 @@ impl Chain {
             || self.weighted.is_regular(&self.replacing(slot, item)?)?)
     }
 
+    /// Whether the set's minor is lost in rounding, which a new item can bring about through an
+    /// old one. `lost` counts the times in one draw.
+    pub fn is_lost(&self, lost: &mut usize) -> Result<bool> {
+        if self.weighted.is_possible(&self.items)? {
+            return Ok(false);
+        }
+        self.weighted.count_loss(lost).map(|()| true)
+    }
+
     fn replacing(&self, slot: usize, item: usize) -> Result<Vec<usize>> {
         let mut set = memory::copied(&self.items)?;
         if slot < set.len() {

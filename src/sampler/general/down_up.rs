@@ -110,6 +110,10 @@ impl Method for DownUp {
             walker.reset(&shared.start);
         }
         shared.run(walker, shared.steps, stream, work)?;
+        let mut lost = 0;
+        while walker.chain.is_lost(&mut lost)? {
+            shared.run(walker, walker.chain.k as u64, stream, work)?;
+        }
         out.make_room(walker.chain.k)?;
         out.extend(&walker.chain.items);
         Ok(())

@@ -5,13 +5,13 @@
 //! most c (1 + λ/τ), where λ is the largest eigenvalue of what that set leaves of Z's matrix. So
 //! one pass over the items gives a proposal for good, and each round needs only λ.
 
-use faer::{MatMut, MatRef, Par};
+use faer::Par;
 
 use super::alias::Alias;
 use super::chain::Chain;
 use super::proposal::raised;
 use crate::error::Result;
-use crate::infer::general::{Screen, Weighted};
+use crate::infer::general::{Screen, Survey, Weighted};
 use crate::linalg::{self, Correlations, rounding_floor};
 use crate::memory;
 use crate::work::Work;
@@ -41,25 +41,12 @@ impl Envelope {
         let (landmarks, size) = (pivoted.pivot_items()?, pivoted.rank());
 
         let entries = weighted.unit.square(&landmarks)?;
-        let mut factor = memory::copied(&entries)?;
-        factor.iter_mut().step_by(size + 1).for_each(|entry| *entry += ridge);
-        linalg::cholesky(
-            MatMut::from_column_major_slice_mut(&mut factor, size, size),
-            f64::EPSILON,
-            Par::Seq,
-        )?;
-        let factor = MatRef::from_column_major_slice(&factor, size, size);
-        let (n, mut screen) = (weighted.law.kernel.size(), Screen::default());
+        let (n, mut survey) =
+            (weighted.law.kernel.size(), Survey::new(weighted, &landmarks, ridge)?);
         let mut ceilings = memory::filled(n, rounding_floor(k))?;
         for batch in drawable.chunks(Screen::batch_for(size)) {
             work.tick("weighing every item", batch[0] as u64, n as u64)?;
-            screen.load(batch.len(), batch.iter().map(|&item| (item, 0.0)))?;
-            screen.run(&weighted.unit, &landmarks, factor)?;
-            screen
-                .items
-                .iter()
-                .zip(&screen.residuals)
-                .for_each(|(&item, left)| ceilings[item] += left);
+            survey.above(batch, |_| 0.0)?.for_each(|(item, left)| ceilings[item] += left);
         }
         let weight = |item: usize| raised(weighted.amplitude(item) * ceilings[item].sqrt(), power);
         let plain: f64 = (0..n).map(|item| raised(weighted.amplitude(item), power)).sum();
@@ -75,7 +62,7 @@ impl Envelope {
         chain.screen.load_all(&self.landmarks)?;
         chain.run_screen()?;
         let (mut left, coordinates) = (memory::copied(&self.entries)?, chain.screen.coordinates());
-        let out = MatMut::from_column_major_slice_mut(&mut left, size, size);
+        let out = linalg::as_square(&mut left);
         linalg::subtract_product(out, coordinates.transpose(), coordinates, Par::Seq);
         chain.screen.spent.1 += (size * size * size) as f64;
         let sums = left.chunks_exact(size).map(|row| row.iter().map(|entry| entry.abs()).sum());

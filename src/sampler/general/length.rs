@@ -83,11 +83,16 @@ pub(super) fn own_start(
 ) -> Result<Vec<usize>> {
     let full = walker.fill(proposal, stream, work)?;
     let (weighted, items) = (&walker.chain.weighted, &walker.chain.items);
-    if full {
-        memory::copied(&items[weighted.law.include.len()..])
-    } else {
-        Err(weighted.above_rank(items.len()))
+    if !full {
+        return Err(weighted.above_rank(items.len()));
     }
+    // If it is the only set, no step can lead to a better one.
+    if weighted.drawable + weighted.law.include.len() == items.len()
+        && !weighted.is_possible(items)?
+    {
+        return Err(weighted.at_edge());
+    }
+    memory::copied(&items[weighted.law.include.len()..])
 }
 
 /// An upper bound on -ln P(start). By Hadamard's inequality no set outweighs the product of its
@@ -99,13 +104,9 @@ pub(super) fn surprise(weighted: &Weighted, start: &[usize]) -> Result<f64> {
     let total: f64 = if weighted.is_level() { n as f64 } else { (0..n).map(weight).sum() };
     let mut set = memory::with_capacity(law.include.len() + k)?;
     set.extend(law.include.iter().chain(start));
-    let amplitudes: f64 = start.iter().map(|&item| 2.0 * weighted.amplitude(item).ln()).sum();
-    let log_weight = weighted.log_minor(&set)? - weighted.log_minor(&law.include)? + amplitudes;
-    ensure!(
-        log_weight.is_finite(),
-        Infeasible,
-        "k = {} is at the edge of the kernel's numerical rank",
-        set.len()
-    );
+    let log_weight = weighted.log_weight(&set)? - weighted.log_minor(&law.include)?;
+    if !log_weight.is_finite() {
+        return Err(weighted.at_edge());
+    }
     Ok((k as f64 * total.ln() - log_factorial(k) - law.power * log_weight).max(1.0))
 }

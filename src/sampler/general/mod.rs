@@ -1,6 +1,7 @@
 //! Methods for any symmetric kernel.
 
 mod alias;
+mod banded;
 mod chain;
 mod down_up;
 mod envelope;
@@ -10,6 +11,7 @@ mod proposal;
 mod restart;
 pub(crate) mod spectral;
 mod swap;
+mod tables;
 mod walker;
 mod window;
 
@@ -36,6 +38,7 @@ pub(super) const METHODS: &[MethodEntry] = &[
         any_size: false,
         ..exact(restart::plan)
     },
+    MethodEntry { name: "banded", ..exact(banded::plan) },
     chain("down-up", down_up::plan),
     exact(spectral::plan_low_rank),
     chain("swap", swap::plan),

@@ -1,12 +1,9 @@
-//! Drawing from the projection on some eigenvectors, with no pass over the items.
+//! Drawing from the projection on some orthonormal columns.
 
 use faer::{MatMut, MatRef, Par};
-use once_cell::sync::OnceCell;
 use rand::RngExt;
 
-use super::alias::{Alias, below};
 use crate::error::{Result, ensure};
-use crate::infer::general::Spectrum;
 use crate::linalg::{self, dot, vectorized};
 use crate::memory::{self, Grow};
 use crate::random::Stream;
@@ -15,41 +12,15 @@ use crate::work::Work;
 /// How many proposals are made together.
 const POOL: usize = 32;
 
-/// A spectrum, with a table of the squared entries of each vector that has been used.
-pub(super) struct Tables {
-    pub spectrum: Spectrum,
-    squares: Vec<OnceCell<Alias>>,
-}
+/// The rows of some orthonormal columns.
+pub(super) trait Rows {
+    /// The number of columns.
+    fn width(&self) -> usize;
 
-impl Tables {
-    /// Makes at once the tables that `draws` draws are likely to need.
-    pub fn new(spectrum: Spectrum, draws: f64, work: &Work) -> Result<Self> {
-        /// This many neighbouring vectors share their cache lines.
-        const BAND: usize = 8;
-        let (chances, rows) = (spectrum.chances()?, spectrum.items.len());
-        let squares = memory::collected(chances.iter().map(|_| OnceCell::new()))?;
-        let likely = chances.iter().take_while(|&&chance| chance * draws > 0.4).count();
-        let mut columns = memory::zeroed(memory::area(rows, BAND.min(likely))?)?;
-        for first in (0..likely).step_by(BAND) {
-            work.tick("making tables", first as u64, likely as u64)?;
-            let band = first..likely.min(first + BAND);
-            for row in 0..rows {
-                for (column, x) in spectrum.row(row)[band.clone()].iter().enumerate() {
-                    columns[column * rows + row] = x * x;
-                }
-            }
-            for (vector, column) in band.zip(columns.chunks_exact(rows)) {
-                squares[vector].get_or_try_init(|| Alias::new(column.iter().copied()))?;
-            }
-        }
-        Ok(Self { spectrum, squares })
-    }
+    /// A row, in proportion to its squared length.
+    fn propose(&self, stream: &mut Stream) -> Result<usize>;
 
-    fn squares(&self, vector: usize) -> Result<&Alias> {
-        let rows = 0..self.spectrum.items.len();
-        let squares = rows.map(|row| self.spectrum.row(row)[vector]).map(|x| x * x);
-        self.squares[vector].get_or_try_init(|| Alias::new(squares))
-    }
+    fn copy(&self, row: usize, out: &mut [f64]);
 }
 
 /// The space for one draw. A row is proposed in proportion to its squared length, and accepted
@@ -63,17 +34,16 @@ pub(super) struct Projection {
 }
 
 impl Projection {
-    /// Appends the rows of one draw from the projection on the `chosen` vectors.
+    /// Appends the rows of one draw from the projection on the columns of `source`.
     pub fn draw(
         &mut self,
-        tables: &Tables,
-        chosen: &[usize],
+        source: &impl Rows,
         stream: &mut Stream,
         work: &Work,
         out: &mut Vec<usize>,
     ) -> Result<()> {
         linalg::reserve()?;
-        let (k, first) = (chosen.len(), out.len());
+        let (k, first) = (source.width(), out.len());
         let (count, stride) = (POOL.min(2 * k), (POOL.min(2 * k) + k).next_multiple_of(8));
         out.make_room(k)?;
         zero(&mut self.basis, memory::area(k, stride)? + 8)?;
@@ -88,11 +58,10 @@ impl Projection {
             idle += count;
             let mut rows = [0; POOL];
             for row in &mut rows[..count] {
-                *row = tables.squares(chosen[below(k, stream)])?.draw(stream);
+                *row = source.propose(stream)?;
             }
             for (&row, out) in rows.iter().zip(self.pool.chunks_exact_mut(k)) {
-                let row = tables.spectrum.row(row);
-                out.iter_mut().zip(chosen).for_each(|(out, &vector)| *out = row[vector]);
+                source.copy(row, out);
             }
             let left = basis.len() / stride;
             let (coordinates, vectors) =

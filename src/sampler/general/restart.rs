@@ -24,6 +24,9 @@ const PILOT_TRIES: usize = 6;
 /// Below this chance of acceptance, a short pilot says too little.
 const LEAST_CHANCE: f64 = 0.02;
 
+/// The least eigenvalue is at least a third of the minor, so above this none is lost in rounding.
+const LEAST_MINOR: f64 = 1e-13;
+
 struct Tables {
     k: usize,
     items: usize,
@@ -89,7 +92,7 @@ impl Tables {
             if minor < SUSPECT {
                 self.weighted.unit.require_semidefinite(&set[..=place])?;
             }
-            if minor <= bar.max(1e-14) {
+            if minor <= bar.max(LEAST_MINOR) {
                 return Ok(0.0);
             }
             factor[place][place] = residual.sqrt().recip();

@@ -11,12 +11,14 @@ use rand::RngExt;
 
 use super::PRODUCT;
 use super::alias::Alias;
-use super::projection::{Projection, Tables};
+use super::projection::Projection;
+use super::tables::{Chosen, Tables};
 use crate::error::{Result, failure};
 use crate::infer::general::{Factor, Remainder, Spectrum, Weighted};
 use crate::law::{Law, Size};
+use crate::linalg::rounding_floor;
 use crate::memory::{self, Grow};
-use crate::random::Stream;
+use crate::random::{Stream, stream};
 use crate::sampler::method::{Method, Plan, Request};
 use crate::work::Work;
 
@@ -30,20 +32,27 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a
     if !trivial && limit < law.kernel.rank_bound() {
         return Err(Factor::past_limit(law));
     }
-    let build = move |work: &Work| {
-        let weighted = Arc::new(Weighted::new(law, work)?);
-        if trivial {
-            let nothing = Spectrum::from_eigenpairs(law, &[], Arc::default(), Vec::new())?;
-            return method(request, nothing, work);
-        }
-        if let Some(spectrum) = Spectrum::of_features(&weighted, work)? {
-            return method(request, spectrum, work);
-        }
-        let factor = Factor::new(&weighted, Some(slack(request)), limit, work)?;
-        from_factor(request, factor.ok_or_else(|| Factor::past_limit(law))?, work)
-    };
+    let build = move |work: &Work| build(request, Arc::new(Weighted::new(law, work)?), work);
     let seconds = if trivial { 0.0 } else { seconds(request, limit) };
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+}
+
+/// The method, with as many columns as the limits allow.
+pub(super) fn build(
+    request: &Request,
+    weighted: Arc<Weighted>,
+    work: &Work,
+) -> Result<Box<dyn Method>> {
+    let law = &request.law;
+    if law.size == Size::Fixed(law.include.len()) {
+        let nothing = Spectrum::from_eigenpairs(law, &[], Arc::default(), Vec::new())?;
+        return method(request, nothing, work);
+    }
+    if let Some(spectrum) = Spectrum::of_features(&weighted, work)? {
+        return method(request, spectrum, work);
+    }
+    let factor = Factor::new(&weighted, Some(slack(request)), Factor::limit(law), work)?;
+    from_factor(request, factor.ok_or_else(|| Factor::past_limit(law))?, work)
 }
 
 /// Factorises for as long as that could still beat the best offer, in case few columns will do.
@@ -111,26 +120,38 @@ pub(crate) fn method(
     spectrum: Spectrum,
     work: &Work,
 ) -> Result<Box<dyn Method>> {
-    assemble(request, spectrum, None, work)
+    Ok(Box::new(Spectral::on(Arc::new(Shared::new(request, spectrum, work)?))))
 }
 
-fn from_factor(request: &Request, factor: Factor, work: &Work) -> Result<Box<dyn Method>> {
+pub(super) fn from_factor(
+    request: &Request,
+    factor: Factor,
+    work: &Work,
+) -> Result<Box<dyn Method>> {
+    let weighted = factor.weighted.clone();
     let (spectrum, remainder) = factor.into_spectrum(work)?;
     let correction =
         remainder.map(|remainder| Correction::new(remainder, &spectrum)).transpose()?;
-    assemble(request, spectrum, correction, work)
+    let risk = risk_of_rounding(&weighted, &spectrum);
+    // Nothing bounds what the free items leave of an included one.
+    let judge = (risk > 1e-7 || !request.law.include.is_empty()).then(|| weighted.clone());
+    let shared = Shared { correction, judge, ..Shared::new(request, spectrum, work)? };
+    let mut method = Spectral::on(Arc::new(shared));
+    if risk > 0.1 && method.loses_most_sets(&weighted, work)? {
+        return Err(weighted.at_edge());
+    }
+    Ok(Box::new(method))
 }
 
-fn assemble(
-    request: &Request,
-    spectrum: Spectrum,
-    correction: Option<Correction>,
-    work: &Work,
-) -> Result<Box<dyn Method>> {
-    let tables = Tables::new(spectrum, request.draws, work)?;
-    let shared =
-        Arc::new(Shared { include: memory::copied(&request.law.include)?, tables, correction });
-    Ok(Box::new(Spectral { shared, projection: Projection::default(), chosen: Vec::new() }))
+/// A bound on the chance that a draw has a free item of which the others leave only rounding.
+fn risk_of_rounding(weighted: &Weighted, spectrum: &Spectrum) -> f64 {
+    let items = spectrum.items.iter();
+    let trace: f64 = items.map(|&item| weighted.amplitude(item).powi(2)).sum();
+    let (size, log_z) = match spectrum.log_sums() {
+        sums @ [.., fewer, all] => (sums.len(), fewer - all),
+        _ => (spectrum.rank, spectrum.log_scale),
+    };
+    rounding_floor(size) * trace * (log_z + weighted.log_unit).exp()
 }
 
 /// The part of a proposal that comes from kD.
@@ -162,6 +183,16 @@ struct Shared {
     include: Vec<usize>,
     tables: Tables,
     correction: Option<Correction>,
+    /// Present if a set might have a minor that is lost in rounding. It is then drawn again.
+    judge: Option<Arc<Weighted>>,
+}
+
+impl Shared {
+    fn new(request: &Request, spectrum: Spectrum, work: &Work) -> Result<Self> {
+        let (include, tables) =
+            (memory::copied(&request.law.include)?, Tables::new(spectrum, request.draws, work)?);
+        Ok(Self { include, tables, correction: None, judge: None })
+    }
 }
 
 struct Spectral {
@@ -170,9 +201,14 @@ struct Spectral {
     chosen: Vec<usize>,
 }
 
-impl Method for Spectral {
-    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-        let Shared { include, tables, correction } = &*self.shared;
+impl Spectral {
+    fn on(shared: Arc<Shared>) -> Self {
+        Self { shared, projection: Projection::default(), chosen: Vec::new() }
+    }
+
+    /// Fills `out` with a draw that has not been judged.
+    fn propose(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        let Shared { include, tables, correction, .. } = &*self.shared;
         loop {
             let extra = correction.as_ref().map_or(0, |correction| correction.counts.draw(stream));
             self.chosen.clear();
@@ -180,7 +216,7 @@ impl Method for Spectral {
             tables.spectrum.choose(extra, stream, &mut self.chosen);
             out.clear();
             out.make_room(include.len() + self.chosen.len() + extra)?;
-            self.projection.draw(tables, &self.chosen, stream, work, out)?;
+            self.projection.draw(&Chosen { tables, vectors: &self.chosen }, stream, work, out)?;
             let Some(correction) = correction.as_ref().filter(|_| extra > 0) else { break };
             out.extend((0..extra).map(|_| correction.rows.draw(stream)));
             out.sort_unstable();
@@ -194,9 +230,31 @@ impl Method for Spectral {
         Ok(())
     }
 
+    /// Whether, in a pilot on a stream of its own, the lost sets get well ahead of the others.
+    fn loses_most_sets(&mut self, weighted: &Weighted, work: &Work) -> Result<bool> {
+        let (mut stream, mut set, mut lead) = (stream(0, 0), Vec::new(), 0);
+        while (-2..6).contains(&lead) {
+            self.propose(&mut stream, work, &mut set)?;
+            lead += if weighted.is_possible(&set)? { -1 } else { 1 };
+        }
+        Ok(lead > 0)
+    }
+}
+
+impl Method for Spectral {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        let mut lost = 0;
+        loop {
+            self.propose(stream, work, out)?;
+            match &self.shared.judge {
+                Some(weighted) if !weighted.is_possible(out)? => weighted.count_loss(&mut lost)?,
+                _ => return Ok(()),
+            }
+        }
+    }
+
     fn fork(&self) -> Result<Box<dyn Method>> {
-        let shared = self.shared.clone();
-        Ok(Box::new(Self { shared, projection: Projection::default(), chosen: Vec::new() }))
+        Ok(Box::new(Self::on(self.shared.clone())))
     }
 
     fn error_bound(&self) -> f64 {

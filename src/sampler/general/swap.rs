@@ -109,13 +109,9 @@ impl Swap {
         }
         Ok(())
     }
-}
 
-impl Method for Swap {
-    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-        self.chain.reset(&self.shared.start);
-        let (steps, length) = (self.shared.steps, self.chain.round_length);
-        let (mut tossed, mut moves) = (0, 0);
+    fn run(&mut self, steps: u64, stream: &mut Stream, work: &Work) -> Result<()> {
+        let (length, mut tossed, mut moves) = (self.chain.round_length, 0, 0);
         while tossed < steps || moves > 0 {
             // Lazy steps change nothing, so only their number matters: one bit a coin.
             while tossed < steps && moves < length {
@@ -126,6 +122,20 @@ impl Method for Swap {
             work.tick("running the chain", tossed, steps)?;
             self.round(moves.min(length), stream)?;
             moves -= moves.min(length);
+        }
+        Ok(())
+    }
+}
+
+impl Method for Swap {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        let mut lost = 0;
+        loop {
+            self.chain.reset(&self.shared.start);
+            self.run(self.shared.steps, stream, work)?;
+            if !self.chain.is_lost(&mut lost)? {
+                break;
+            }
         }
         out.make_room(self.chain.k)?;
         out.extend(&self.chain.items);
