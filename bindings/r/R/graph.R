@@ -12,21 +12,24 @@ kdpp_graph <- function(data = NULL, ..., text = NULL) {
   edges <- edges_of(data, column)
   weights <- if (!is.null(edges$weight)) as_reals(edges$weight, "the weights")
   state <- new_state(layout = edges$layout)
+  ends <- lapply(edges[c("from", "to")], as.integer)
   graph <- .Call(
-    C_graph_from_edges, edges$size, as.integer(edges$from), as.integer(edges$to), weights,
-    edges$labels, call_options("graph_from_labelled_edges", options), state
+    C_graph_from_edges, edges$size, ends$from, ends$to, weights, edges$labels,
+    call_options("graph_from_labelled_edges", options), state
   )
   dropped <- .Call(C_graph_counts, graph)[["edges"]] < length(edges$from)
-  if (dropped && is.null(edges$unordered)) state$given <- edges[c("from", "to")]
+  if (dropped && is.null(edges$unordered)) state$given <- ends
   graph
 }
 
 # Each edge's number in the igraph or table, as text, if loops or repeats have made that another.
 given_edge_numbers <- function(graph) {
-  given <- .Call(C_handle_state, graph)$given
-  pairs <- function(edges) paste(pmin(edges$from, edges$to), pmax(edges$from, edges$to))
-  if (is.null(given)) return(NULL)
-  as.character(match(pairs(.Call(C_graph_edges, graph)), pairs(lapply(given, as.integer))))
+  state <- .Call(C_handle_state, graph)
+  if (!is.null(state$given)) {
+    state$rows <- as.character(.Call(C_graph_rows, graph, state$given$from, state$given$to))
+    state$given <- NULL
+  }
+  state$rows
 }
 
 read_graph <- function(file, text, options) {
@@ -75,24 +78,33 @@ igraph_edges <- function(graph, column) {
   )
 }
 
-# Vertices are numbered as in a file: whole ids in ascending order, others by first appearance.
 table_edges <- function(table, column) {
   if (ncol(table) < 2) abort("a graph's data frame needs two columns of vertices")
   ends <- c(column_named(table, c("from", "source")), column_named(table, c("to", "target")))
   if (length(ends) < 2) ends <- 1:2
-  from <- table[[ends[1]]]
-  to <- table[[ends[2]]]
-  numbered <- is.numeric(from) && is.numeric(to)
-  ids <- if (numbered) rbind(from, to) else rbind(id_text(from), id_text(to))
-  if (anyNA(ids)) abort("row ", (which(is.na(ids))[1] + 1) %/% 2, " of the graph lacks a vertex")
-  vertices <- unique(as.vector(ids))
-  if (numbered && all(vertices >= 0 & vertices == trunc(vertices))) vertices <- sort(vertices)
   # R's names for a table that has no header.
   if (is.null(column) && identical(names(table)[1:3], c("V1", "V2", "V3"))) column <- 3
-  list(
-    size = length(vertices), from = match(ids[1, ], vertices), to = match(ids[2, ], vertices),
-    weight = chosen_weights(table, column), labels = id_text(vertices)
-  )
+  edges <- numbered_ends(table[[ends[1]]], table[[ends[2]]])
+  c(edges, list(size = length(edges$labels), weight = chosen_weights(table, column)))
+}
+
+# Vertices are numbered as in a file: whole ids in ascending order, others by first appearance.
+numbered_ends <- function(from, to) {
+  ids <- id_columns(from = from, to = to)
+  if (anyNA(ids, recursive = TRUE)) {
+    abort("row ", which(is.na(ids$from) | is.na(ids$to))[1], " of the graph lacks a vertex")
+  }
+  largest <- if (is.integer(ids$from) && min(ids$from, ids$to, 0) == 0) max(ids$from, ids$to, 0)
+  if (isTRUE(largest < 8 * length(from))) {
+    # Counting is ten times faster than matching.
+    used <- tabulate(ids$from + 1L, largest + 1) + tabulate(ids$to + 1L, largest + 1) > 0
+    number <- cumsum(used)
+    return(c(lapply(ids, function(end) number[end + 1L]), list(labels = which(used) - 1L)))
+  }
+  labels <- unique(as.vector(rbind(ids$from, ids$to)))
+  values <- if (is.numeric(from) && is.numeric(to)) as.double(labels) else -1
+  if (all(values >= 0 & values == trunc(values))) labels <- labels[order(values)]
+  c(lapply(ids, match, labels), list(labels = labels))
 }
 
 adjacency_edges <- function(x, column) {

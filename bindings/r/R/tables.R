@@ -69,6 +69,15 @@ id_text <- function(ids) {
   replace(sprintf("%.0f", ids), is.na(ids), NA)
 }
 
+# Columns of ids, all in one type. Integers are matched far faster than text.
+id_columns <- function(...) {
+  fits <- function(ids) {
+    is.numeric(ids) && !is.object(ids) &&
+      (is.integer(ids) || all(ids == trunc(ids) & abs(ids) < 2^31, na.rm = TRUE))
+  }
+  lapply(list(...), if (all(vapply(list(...), fits, NA))) as.integer else id_text)
+}
+
 # Runs the reader of a file, or the parser of text or of a connection.
 read_input <- function(file, text, read, parse) {
   if (is.null(file) == is.null(text)) abort("give either `data` or `text`")

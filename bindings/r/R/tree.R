@@ -39,7 +39,8 @@ tree_from_parents <- function(parents, lengths, labels) {
     parents <- replace(integer(length(known)), known, as_positions(parents[known], "the parents"))
   }
   if (!is.null(lengths)) lengths <- as_reals(lengths, "the lengths")
-  .Call(C_tree_from_parents, parents, lengths, labels, new_state(labels = labels))
+  state <- new_state(labels = if (!is.null(labels)) as.character(labels))
+  .Call(C_tree_from_parents, parents, lengths, labels, state)
 }
 
 # Nodes keep ape's numbers, so a tip's item is its number in ape.
@@ -73,23 +74,26 @@ tree_from_table <- function(table) {
   length_at <- column_named(table, paste0(c("", "branch.", "branch_", "edge."), "length")) %||%
     if (length(spare) == 1 && is.numeric(table[[spare]])) spare
 
-  ids <- id_text(table[[node_at]])
-  above <- id_text(table[[parent_at]])
+  columns <- id_columns(table[[node_at]], table[[parent_at]])
+  ids <- columns[[1]]
+  above <- columns[[2]]
   if (anyNA(ids)) abort("row ", which(is.na(ids))[1], " of the tree has no node")
   if (anyDuplicated(ids)) {
     abort("row ", anyDuplicated(ids), " repeats the node ", quoted(ids[anyDuplicated(ids)]))
   }
-  above[above %in% ""] <- NA
+  if (is.character(above)) above[above %in% ""] <- NA
+  parents <- match(above, ids)
   # A table of edges has no row for the root.
-  unlisted <- setdiff(above, c(ids, NA))
+  orphans <- which(is.na(parents) & !is.na(above))
+  unlisted <- unique(above[orphans])
   if (length(unlisted) > all(above != ids & !is.na(above))) {
     row <- match(unlisted[length(unlisted)], above)
     abort("row ", row, " has the unknown parent ", quoted(above[row]))
   }
+  parents[orphans] <- length(ids) + 1L
   padded <- function(column) c(column, rep(NA, length(unlisted)))
   tree_from_parents(
-    padded(match(above, c(ids, unlisted))),
-    if (length(length_at)) padded(table[[length_at]]),
+    padded(parents), if (length(length_at)) padded(table[[length_at]]),
     c(if (length(label_at)) id_text(table[[label_at]]) else ids, unlisted)
   )
 }

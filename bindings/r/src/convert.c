@@ -47,8 +47,28 @@ const char *text_from(SEXP string) { return Rf_translateCharUTF8(STRING_ELT(stri
 
 const char *path_from(SEXP string) { return Rf_translateChar(STRING_ELT(string, 0)); }
 
+/* Written here, they take a tenth of the time that R's own strings would. */
+static const char *const *numerals(SEXP integers) {
+  enum { WIDTH = 12 };
+  size_t count = XLENGTH(integers);
+  const int *values = INTEGER_RO(integers);
+  const char **texts = (const char **)R_alloc(count + 1, sizeof *texts);
+  char *room = R_alloc(count + 1, WIDTH);
+  for (size_t i = 0; i < count; i++) {
+    char *start = room + WIDTH * (i + 1);
+    long long rest = llabs(values[i]);
+    *--start = '\0';
+    do *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (values[i] < 0) *--start = '-';
+    texts[i] = values[i] == NA_INTEGER ? NULL : start;
+  }
+  return texts;
+}
+
 const char *const *texts_or_null(SEXP strings) {
   if (Rf_isNull(strings)) return NULL;
+  if (TYPEOF(strings) == INTSXP) return numerals(strings);
   size_t count = XLENGTH(strings);
   const SEXP *elements = STRING_PTR_RO(strings);
   const char **texts = (const char **)R_alloc(count + 1, sizeof *texts);

@@ -73,6 +73,19 @@ SEXP r_graph_edges(SEXP pointer) {
   return table;
 }
 
+/* Each edge's row among those given, whose order the graph keeps. */
+SEXP r_graph_rows(SEXP pointer, SEXP from, SEXP to) {
+  const kdpp_graph *graph = *graph_in(pointer);
+  const int *first = INTEGER_RO(from), *second = INTEGER_RO(to), given = Rf_length(from);
+  SEXP rows = Rf_allocVector(INTSXP, kdpp_graph_edges(graph));
+  for (int edge = 0, row = 0; edge < Rf_length(rows); edge++) {
+    int a = (int)kdpp_graph_edge_from(graph, edge) + 1, b = (int)kdpp_graph_edge_to(graph, edge) + 1;
+    while (row < given && (first[row] != a || second[row] != b)) row++;
+    INTEGER(rows)[edge] = ++row;
+  }
+  return rows;
+}
+
 SEXP r_graph_find(SEXP pointer, SEXP label) {
   size_t vertex;
   check(kdpp_graph_find(*graph_in(pointer), text_from(label), &vertex));

@@ -31,6 +31,7 @@
   X(graph_counts, 1)            \
   X(graph_vertices, 1)          \
   X(graph_edges, 1)             \
+  X(graph_rows, 3)              \
   X(graph_find, 2)              \
   X(graph_nearest, 2)           \
   X(graph_commute_time, 3)      \

@@ -82,6 +82,7 @@ SEXP items_to(const size_t *items, size_t count);
 const double *reals_or_null(SEXP reals);
 const char *text_from(SEXP string);
 const char *path_from(SEXP string);
+/* Of strings, or of integers. */
 const char *const *texts_or_null(SEXP strings);
 /* NA for NULL. */
 SEXP text_to(const char *text);

@@ -56,11 +56,19 @@ test_that("whole ids are sorted and written in full", {
   graph <- kdpp_graph(cbind(c(9e9, 100000, 7), c(7, 7, 0)))
   expect_identical(graph_vertices(graph)$label, c("0", "7", "100000", "9000000000"))
   expect_identical(graph_vertices(graph, 1e5)$vertex, 3L)
+  labels_from <- function(from, to) graph_vertices(data.frame(from = from, to = to))$label
+  expect_identical(labels_from(c(9, 4), c(0L, 9L)), c("0", "4", "9"))
+  expect_identical(labels_from(c(100000, 4), c(0, 4)), c("0", "4", "100000"))
+  expect_identical(labels_from(c(9, 4), c(-2147483647, 9)), c("9", "-2147483647", "4"))
+  expect_identical(labels_from(c(9, 4), c(0.5, 9)), c("9", "0.5", "4"))
+  expect_identical(graph_edges(data.frame(from = c(9, 4), to = c(0, 9)))$from, c(3L, 2L))
 })
 
 test_that("edges that were renumbered are named by their rows", {
   repeated <- data.frame(from = c(1, 1, 2, 2), to = c(1, 2, 1, 3))
   expect_named(kdpp_sample(repeated, type = "spanning_tree"), c("2", "4"))
+  mixed <- data.frame(from = c(1, 3, 2, 2), to = c(2, 2, 1, 3), weight = c(0, 1, 1, 1))
+  expect_named(kdpp_sample(mixed, type = "spanning_tree"), c("2", "3"))
   expect_refused(kdpp_graph(cbind(1:2, 3:4)), "could be")
 })
 

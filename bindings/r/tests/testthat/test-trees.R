@@ -44,6 +44,9 @@ test_that("every form of a tree gives the same kernel", {
     tree_nodes(c(a = 3, b = 3, top = NA), "b"),
     data.frame(node = 2L, parent = 3L, length = NA_real_, label = "b")
   )
+  numbered <- kdpp_kernel(data.frame(child = c(7, 1e5, -3), parent = c(20L, 20L, 7L)))
+  expect_identical(labels(numbered), c("100000", "-3"))
+  expect_identical(newick(numbered, "-3"), "(-3)20;")
   expect_refused(kdpp_tree(rbind(table, list("z", "lost", 1))), "row 5.*\"lost\"")
   expect_refused(kdpp_tree(rbind(table, list("a", "top", 1))), "row 5 repeats")
   expect_refused(kdpp_tree(text = text, index = 0), "from 1")
