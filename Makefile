@@ -6,6 +6,7 @@
 # make abi     records new symbols, so that a test can guard them
 # make bench   the tables of targets, or TABLES="trees graphs"; installs the peers
 # make sweep   times every call at three sizes, or AREAS="trees", and flags what is out of line
+# make sweep-languages  does so through each binding, beside C
 # make header  regenerates include/kdpp.h; make options-page, docs/options.md
 
 CARGO_TARGET_DIR ?= $(CURDIR)/target
@@ -21,7 +22,7 @@ INSTALL_TEST_ENV := CARGO_TARGET_DIR=$(CARGO_TARGET_DIR)/installs CARGO_PROFILE_
 # $(call skip,suite,reason) ends a recipe's shell: a notice here, and a failure in CI.
 skip = { echo "SKIPPED $(1): $(2)"; test -z "$$CI"; exit; }
 
-.PHONY: library demo test lint test-rust bench sweep header options-page clean
+.PHONY: library demo test lint test-rust bench sweep sweep-languages header options-page clean
 
 library:
 	cargo build --release --locked
@@ -76,6 +77,9 @@ bench: library $(TOOLS)/bench/ready
 
 sweep: library $(TOOLS)/bench/ready
 	@OPENBLAS_NUM_THREADS=1 $(TOOLS)/bench/bin/python benches/sweep.py $(AREAS)
+
+sweep-languages: library $(TOOLS)/bench/ready
+	@OPENBLAS_NUM_THREADS=1 $(TOOLS)/bench/bin/python benches/sweep_languages.py
 
 clean:
 	cargo clean

@@ -1,170 +1,135 @@
-// Times the same work through C and through C++, in turns. Prints: work, C seconds, C++ seconds.
+// The jobs of benches/languages/c.py through kdpp.hpp. The argument is the folder of inputs.
 #include <chrono>
 #include <cmath>
-#include <cstdio>
+#include <fstream>
 #include <functional>
-#include <random>
+#include <iostream>
+#include <map>
+#include <numeric>
 
 #include "kdpp.hpp"
 
 namespace {
 
-using Work = std::function<void()>;
-using kdpp::detail::check;
+using namespace kdpp;
 
-double seconds(const Work &work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+template <class T = double>
+std::vector<T> read(const std::filesystem::path &path) {
+  std::vector<double> values(std::filesystem::file_size(path) / sizeof(double));
+  std::ifstream(path).read(reinterpret_cast<char *>(values.data()), values.size() * sizeof(double));
+  return {values.begin(), values.end()};
 }
 
-void compare(const char *name, const Work &c, const Work &cpp) {
-  double least_c = INFINITY, least_cpp = INFINITY, spent = 0;
-  for (int turn = 0; turn < 5 || spent < 0.7; turn++) {
-    const double in_c = seconds(c), in_cpp = seconds(cpp);
-    least_c = std::min(least_c, in_c);
-    least_cpp = std::min(least_cpp, in_cpp);
-    spent += in_c + in_cpp;
-  }
-  std::printf("%s\t%g\t%g\n", name, least_c, least_cpp);
+Items first(size_t count) {
+  Items items(count);
+  std::iota(items.begin(), items.end(), 0);
+  return items;
 }
 
-/// An output buffer, as a C program would get it.
+MatrixView by_column(const std::vector<double> &values, size_t columns) {
+  return {values.data(), values.size() / columns, columns, Layout::column};
+}
+
 template <class T>
-auto room(size_t count) {
-  return std::unique_ptr<T[]>(new T[count]);
+Table<T> by_row(const std::vector<T> &values, size_t rows, size_t columns) {
+  Table<T> table(rows, columns);
+  for (size_t i = 0; i < table.size(); i++)
+    table.data()[i] = values[i % columns * (values.size() / columns) + i / columns];
+  return table;
 }
 
-void first_draw_in_c(const kdpp_kernel *kernel, size_t k, const kdpp_options *options = nullptr) {
-  kdpp_sampler *sampler;
-  check(kdpp_sampler_new(kernel, k, 1, options, &sampler));
-  check(kdpp_sampler_draw(sampler, room<size_t>(k).get(), k, nullptr));
-  kdpp_sampler_free(sampler);
-}
-
-void on_a_tree() {
-  std::mt19937_64 random(1);
-  std::vector<int64_t> parents(200000, -1);
-  for (size_t node = 1; node < parents.size(); node++) parents[node] = int64_t(random() % node);
-  compare(
-      "a tree of 200,000 nodes, from its parents",
-      [&] {
-        kdpp_tree *tree;
-        check(kdpp_tree_from_parents(parents.size(), parents.data(), nullptr, nullptr, nullptr,
-                                     &tree));
-        kdpp_tree_free(tree);
-      },
-      [&] { kdpp::tree_from_parents(parents); });
-
-  const auto kernel = kdpp::intersection(kdpp::tree_from_parents(parents));
-  const size_t n = kernel.size();
-  const std::vector<double> quality(n, 0.5);
-  compare(
-      "its first draw of 200, with a quality for each leaf",
-      [&] {
-        kdpp_options *options = kdpp_options_new();
-        check(kdpp_options_set_reals(options, "quality", quality.data(), n));
-        first_draw_in_c(kernel.get(), 200, options);
-        kdpp_options_free(options);
-      },
-      [&] {
-        kdpp::sample(kernel, 200, 1, {{"quality", quality}});
-      });
-
-  kdpp::Sampler sampler(kernel, 200, 1, {{"draws", 10000}});
-  const auto from_start = [&] { return sampler.seek(0), sampler.get(); };
-  compare(
-      "50 further draws, in one call",
-      [&] { check(kdpp_sampler_draw_many(from_start(), 50, room<size_t>(10000).get(), 10000)); },
-      [&] { from_start(), sampler.draw_many(50); });
-  compare(
-      "every inclusion probability",
-      [&] { check(kdpp_sampler_inclusion(sampler.get(), room<double>(n).get(), n)); },
-      [&] { sampler.inclusion(); });
-
-  const kdpp::Items chosen = sampler.draw();
-  compare(
-      "every leaf's representative",
-      [&] {
-        check(kdpp_kernel_representatives(kernel.get(), chosen.data(), 200, room<size_t>(n).get(),
-                                          room<double>(n).get(), n));
-      },
-      [&] { kdpp::representatives(kernel, chosen); });
-}
-
-double decay(size_t i, size_t j, void *) { return 1 / (1 + std::abs(double(i) - double(j)) / 50); }
-
-void on_users_kernels() {
-  std::mt19937_64 random(2);
-  kdpp::Matrix rows(20000, 8);
-  std::generate_n(rows.data(), rows.size(), [&] { return std::normal_distribution<>()(random); });
-  const auto once = [](size_t k, auto make) {
-    kdpp_kernel *kernel;
-    check(make(&kernel));
-    first_draw_in_c(kernel, k);
-    kdpp_kernel_free(kernel);
-  };
-  compare(
-      "50 of 20,000 points, from the array",
-      [&] {
-        once(50, [&](auto out) { return kdpp_kernel_points(20000, 8, rows.data(), nullptr, out); });
-      },
-      [&] { kdpp::sample(kdpp::points(rows), 50, 1); });
-  compare(
-      "50 of 10,000 items, from a function",
-      [&] {
-        once(50, [](auto out) {
-          return kdpp_kernel_callback(10000, decay, nullptr, nullptr, nullptr, out);
-        });
-      },
-      [&] {
-        const auto entry = [](size_t i, size_t j) { return decay(i, j, nullptr); };
-        kdpp::sample(kdpp::callback(10000, entry), 50, 1);
-      });
-
-  const auto small = kdpp::points({rows.data(), 20, 8});
-  compare(
-      "1,000 samplers for 5 of 20 items: made, drawn from and freed",
-      [&] {
-        for (int i = 0; i < 1000; i++) first_draw_in_c(small.get(), 5);
-      },
-      [&] {
-        for (int i = 0; i < 1000; i++) kdpp::sample(small, 5, 1);
-      });
-}
-
-void on_designs() {
-  const auto kernel = kdpp::lhs(5);
-  compare(
-      "the best design of 50 points in 5 dimensions",
-      [&] {
-        check(kdpp_kernel_best_design(kernel.get(), 50, 1, nullptr, room<size_t>(250).get(),
-                                      room<double>(250).get(), 250));
-      },
-      [&] { kdpp::best_design(kernel, 50, 1); });
-}
-
-/// Prints the times of one thread and of two, in place of those of C and C++.
-void on_two_threads() {
-  const auto kernel = kdpp::callback(2000, [](size_t i, size_t j) { return decay(i, j, nullptr); },
-                                     {{"thread_safe", true}});
-  kdpp::Table<size_t> drawn[2];
-  const auto on = [&](int threads) {
-    const kdpp::Options options{{"threads", threads}, {"method", "down-up"}};
-    const auto sampler = std::make_shared<kdpp::Sampler>(kernel, 20, 1, options);
-    return [&drawn, sampler, threads] {
-      sampler->seek(0), drawn[threads - 1] = sampler->draw_many(200);
-    };
-  };
-  compare("200 draws of 20 from a thread-safe lambda, on two threads", on(1), on(2));
-  if (drawn[0] != drawn[1]) throw std::logic_error("threads changed the draws");
-}
+void draw_any_size(const Kernel &kernel) { Sampler(kernel, any_size, 1).draw(); }
 
 }  // namespace
 
-int main() {
-  on_a_tree();
-  on_users_kernels();
-  on_designs();
-  on_two_threads();
+int main(int, char **arguments) {
+  const std::filesystem::path folder = arguments[1];
+  const auto parents = read<int64_t>(folder / "parents");
+  const auto lengths = read(folder / "lengths"), quality = read(folder / "quality");
+  const auto places = read(folder / "points"), traits = read(folder / "features");
+  const auto matrix = read(folder / "matrix");
+  const auto ends = read<size_t>(folder / "ends");
+  const size_t n = parents.size(), k = n / 10, m = std::lround(std::sqrt(matrix.size()));
+  const size_t few = std::lround(std::sqrt(k));
+  const Items from(ends.begin(), ends.begin() + 3 * n), to(ends.begin() + 3 * n, ends.end());
+  const Items some = first(quality.size() / 10), fifty = first(50), half = first(m / 2);
+  const Items all = first(m), five = first(5);
+  const std::vector<double> line(places.begin(), places.begin() + n);
+  const auto baskets = by_row(read<size_t>(folder / "baskets"), k, 3);
+  const Matrix rows = by_row(places, n, 5), scored = by_row(places, 10 * few, 5);
+  const Matrix tiny = dense(by_column(matrix, m)).submatrix(first(20));
+  Table<size_t> levels(k, 5);
+  for (size_t i = 0; i < levels.size(); i++) levels.data()[i] = i / 5;
+
+  const Options borrow{{"borrow", true}};
+  const Tree tree = tree_from_parents(parents, lengths);
+  const Graph graph = graph_from_edges(n, from, to), grid = read_graph(folder / "grid.edges");
+  const Kernel tips = intersection(tree), cloud = points(by_column(places, 5), borrow);
+  const Kernel given = dense(by_column(matrix, m), borrow), marginal = to_marginal(given);
+  const Kernel cube = lhs(5);
+  Sampler on_one(tips, 50, 1, {{"draws", 500}});
+  Sampler on_two(tips, 50, 1, {{"draws", 500}, {"threads", 2}});
+  const auto gaussian = [&rows](size_t i, size_t j) {
+    double squared = 0;
+    for (size_t c = 0; c < 5; c++)
+      squared += std::pow(rows.data()[5 * i + c] - rows.data()[5 * j + c], 2);
+    return std::exp(-2 * squared);
+  };
+
+#define JOB(name, ...) {name, [&] { __VA_ARGS__; }}
+  const std::map<std::string, std::function<void()>> jobs{
+      JOB("tree from parents", tree_from_parents(parents)),
+      JOB("tree from a file", read_tree(folder / "tree.csv")),
+      JOB("intersection", sample(intersection(tree), 200, 1)),
+      JOB("quality", sample(tips, 200, 1, {{"quality", quality}})),
+      JOB("exclude", sample(tips, 200, 1, {{"exclude", some}})),
+      JOB("later draws", on_one.seek(0), on_one.draw_many(500)),
+      JOB("two threads", on_two.seek(0), on_two.draw_many(500)),
+      JOB("best of a tree", tips.best(200)),
+      JOB("inclusion", on_one.inclusion()),
+      JOB("log_probability", Sampler(tips, 50, 1).log_probability(fifty)),
+      JOB("diversity", diversity(tips, some)),
+      JOB("newick", newick(tips, some)),
+      JOB("representatives", representatives(tips, fifty)),
+      JOB("graph from edges", graph_from_edges(n, from, to)),
+      JOB("graph from a file", read_graph(folder / "grid.edges")),
+      JOB("laplacian_pinv", sample(laplacian_pinv(graph), 200, 1)),
+      JOB("spanning_tree", draw_any_size(spanning_tree(graph))),
+      JOB("diffusion", sample(diffusion(grid, 1), 10, 1)),
+      JOB("low_frequency", sample(low_frequency(grid, 10), 10, 1)),
+      JOB("nearest", nearest(grid, fifty)),
+      JOB("commute_time", commute_time(read_graph(folder / "grid.edges"), 0, 1)),
+      JOB("points", sample(points(by_column(places, 5), borrow), 50, 1)),
+      JOB("features", sample(features(by_column(traits, 50), borrow), 20, 1)),
+      JOB("best of points", cloud.best(20)),
+      JOB("function", sample(callback(n, gaussian), 50, 1)),
+      JOB("ascents", draw_any_size(ascents(n))),
+      JOB("orthogonal_polynomial", draw_any_size(orthogonal_polynomial(line, {}, 10))),
+      JOB("dense", sample(dense(by_column(matrix, m), borrow), 20, 1)),
+      JOB("any size", draw_any_size(marginal)),
+      JOB("submatrix", given.submatrix(all)),
+      JOB("log_det", given.log_det(half)),
+      JOB("to_marginal", to_marginal(given)),
+      JOB("to_likelihood", to_likelihood(marginal)),
+      JOB("restrict", restrict_to(marginal, half)),
+      JOB("condition", condition(marginal, {{"include", five}})),
+      JOB("next_item", next_item(marginal, {{"include", five}})),
+      JOB("log_inclusion", log_inclusion(marginal, half)),
+      JOB("covariance", covariance(marginal, all)),
+      JOB("size_moments", size_moments(marginal)),
+      JOB("size_distribution", size_distribution(marginal)),
+      JOB("distance", kernel_distance(marginal, marginal)),
+      JOB("draw_design", Sampler designs(cube, k, 1); draw_design(designs)),
+      JOB("best_design", best_design(cube, few, 1)),
+      JOB("design_score", design_score(cube, scored)),
+      JOB("design_log_det", design_log_det(cube, levels)),
+      JOB("fit", fit(30, baskets, {{"seed", 1}})),
+      JOB("small", for (int i = 0; i < 100; i++) sample(dense(tiny), 5, i))};
+
+  for (std::string name; std::getline(std::cin, name);) {
+    const auto start = std::chrono::steady_clock::now();
+    jobs.at(name)();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    std::cout << taken.count() << " 0" << std::endl;
+  }
 }

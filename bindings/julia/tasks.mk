@@ -16,7 +16,7 @@ need-julia = command -v $(JULIA) >/dev/null || \
 
 lint: lint-julia
 test: test-julia
-bench: setup-julia
+bench sweep-languages: setup-julia
 test-julia: test-julia-package test-julia-install
 
 setup-julia:

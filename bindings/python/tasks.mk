@@ -17,7 +17,7 @@ test-python: python-package $(BUILD)/cases.expected
 lint-python: $(TOOLS)/lint/ready
 	$(TOOLS)/lint/bin/mypy bindings/python/src/kdpp bindings/python/hatch_build.py
 
-bench: bench-python-package
+bench sweep-languages: bench-python-package
 .PHONY: bench-python-package
 bench-python-package: library $(TOOLS)/bench/ready
 	@$(TOOLS)/bench/bin/pip install --quiet --no-deps --force-reinstall ./bindings/python

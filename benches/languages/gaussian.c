@@ -1,4 +1,4 @@
-/* The Gaussian kernel of bench.jl, as a C program would give it. */
+/* A Gaussian kernel on points, as a C program would give it. */
 #include <math.h>
 #include <stddef.h>
 

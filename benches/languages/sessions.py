@@ -1,0 +1,116 @@
+"""Starts each language's program, and times a job through all of them in turns."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from harness import seconds
+from library import BUILD, ROOT
+
+from languages import c, inputs
+
+TOOLS = Path(os.environ.get("TOOLS", BUILD.parent / "tools"))
+BINDINGS, HERE = ROOT / "bindings", Path(__file__).parent
+
+# By then glibc has raised these limits in this process. Without them the others alone would give
+# freed memory back to the system, and pay for fresh pages in every run.
+_ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "32000000", "MALLOC_TRIM_THRESHOLD_": "64000000"}
+
+
+class Time(NamedTuple):
+    """The seconds of one run."""
+
+    whole: float
+    inside: float = 0.0
+    """Those in the kernel's function."""
+
+
+def build(folder: Path) -> dict[str, list[str | Path]]:
+    """The command of each language that is installed, with the library that make has built."""
+
+    def run(command: str) -> None:
+        environment = os.environ | {"KDPP_STATIC_LIBRARY": str(BUILD / "libkdpp.a")}
+        subprocess.run(
+            command, shell=True, cwd=folder, env=environment, check=True, capture_output=True
+        )
+
+    flags = f"-O2 -Wall -Wextra -Werror -I'{ROOT}/include'"
+    run(f"cc -std=c99 {flags} -shared -fPIC '{HERE}/gaussian.c' -o gaussian.so -lm")
+    commands: dict[str, list[str | Path]] = {}
+    if shutil.which("c++"):
+        link = f"-L'{BUILD}' -Wl,-rpath,'{BUILD}' -lkdpp"
+        run(f"c++ -std=c++17 {flags} '{BINDINGS}/cpp/bench.cpp' -o bench {link}")
+        commands["C++"] = [folder / "bench"]
+    if shutil.which("Rscript"):
+        run(f"R CMD build '{BINDINGS}/r' && R CMD INSTALL --library=. kdpp_*.tar.gz")
+        commands["R"] = ["Rscript", BINDINGS / "r/checks/bench.R"]
+    if julia := shutil.which(os.environ.get("JULIA", f"{TOOLS}/julia/bin/julia")):
+        project = f"--project={BINDINGS}/julia"
+        commands["Julia"] = [julia, "--startup-file=no", project, BINDINGS / "julia/dev/bench.jl"]
+    return commands | {"Python": [sys.executable, "-m", "languages.python"]}
+
+
+class Sessions:
+    """Every language, with the inputs of one size loaded."""
+
+    def __init__(self, folder: Path, programs: "dict[str, subprocess.Popen[str]]") -> None:
+        self.jobs, self.programs = c.jobs(folder), programs
+
+    def _once(self, language: str, job: str) -> Time:
+        if language == "C":
+            return Time(seconds(self.jobs[job], 1))
+        program = self.programs[language]
+        assert program.stdin and program.stdout
+        print(job, file=program.stdin, flush=True)
+        return Time(*map(float, program.stdout.readline().split()))
+
+    def time(self, job: str, budget: float = 1.5) -> dict[str, Time]:
+        """Each language's fastest run. They take turns, so that all meet the same noise."""
+        languages = ["C"] * (job in self.jobs) + list(self.programs)
+        turns: list[list[Time]] = []
+        while len(turns) < 3 or (
+            len(turns) < 30 and sum(run.whole for turn in turns[1:] for run in turn) < budget
+        ):
+            turns.append([self._once(language, job) for language in languages])
+        return {name: min(turn[place] for turn in turns) for place, name in enumerate(languages)}
+
+
+@contextmanager
+def _started(folder: Path, commands: dict[str, list[str | Path]]) -> Iterator[Sessions]:
+    settings = {
+        "R_LIBS": str(folder),
+        "KDPP_LIBRARY": f"{BUILD}/libkdpp.so",
+        "JULIA_DEPOT_PATH": f"{TOOLS}/julia-depot:",
+    }
+    with ExitStack() as stack:
+        programs = {
+            language: stack.enter_context(
+                subprocess.Popen(
+                    [*command, folder],
+                    cwd=HERE.parent,
+                    env=os.environ | _ALLOCATOR | settings,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    text=True,
+                )
+            )
+            for language, command in commands.items()
+        }
+        yield Sessions(folder, programs)
+
+
+def at_sizes(*sizes: int) -> Iterator[Sessions]:
+    """The sessions of each size in turn."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        commands = build(folder)
+        for size in sizes:
+            inputs.write(folder, size)
+            with _started(folder, commands) as sessions:
+                yield sessions
