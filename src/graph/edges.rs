@@ -3,9 +3,20 @@
 use super::{Repeats, WeightIs};
 use crate::error::{Result, ensure};
 use crate::memory::{self, Grow};
+use crate::work::Work;
+
+const MERGING: &str = "merging repeated edges";
 
 /// The most vertices, and the most edges, that a graph may have. Arcs then fit in 32 bits.
 pub(super) const LIMIT: usize = 2_000_000_000;
+
+/// Refuses a graph past [`LIMIT`]. Edges count as often as they are listed.
+#[inline]
+pub(super) fn check_size(vertices: usize, edges: usize) -> Result<()> {
+    ensure!(vertices <= LIMIT, TooLarge, "the graph is past the limit of {LIMIT} vertices");
+    ensure!(edges <= LIMIT, TooLarge, "the graph is past the limit of {LIMIT} edges");
+    Ok(())
+}
 
 /// Edges in order of appearance, without self-loops.
 #[derive(Debug, Default)]
@@ -44,7 +55,7 @@ impl Edges {
         if ends[0] == ends[1] || weight == 0.0 {
             return Ok(());
         }
-        ensure!(self.ends.len() < LIMIT, TooLarge, "a graph may have at most {LIMIT} edges");
+        check_size(0, self.ends.len() + 1)?;
         if weight != 1.0 || !self.weights.is_empty() {
             self.weights.make_room(self.ends.len() + 1 - self.weights.len())?;
             self.weights.resize(self.ends.len(), 1.0);
@@ -59,10 +70,11 @@ impl Edges {
     }
 
     /// The edges with each one's repeats merged into its first appearance.
-    pub fn merged(self, vertices: usize, repeats: Repeats) -> Result<Self> {
-        let firsts = self.first_appearances(vertices)?;
+    pub fn merged(self, vertices: usize, repeats: Repeats, work: &Work) -> Result<Self> {
+        let firsts = self.first_appearances(vertices, work)?;
         let mut totals: Vec<(f64, u32)> = memory::filled(firsts.len(), (0.0, 0))?;
         for (edge, &first) in firsts.iter().enumerate() {
+            work.tick(MERGING, edge as u64, firsts.len() as u64)?;
             let ((total, count), weight) = (&mut totals[first as usize], self.weight(edge));
             *count += 1;
             *total = match repeats {
@@ -73,18 +85,20 @@ impl Edges {
             ensure!(total.is_finite(), InvalidArgument, "the weights of a repeated edge overflow");
         }
         let mut merged = Self::default();
-        for (&ends, (weight, _)) in self.ends.iter().zip(totals) {
+        for (edge, (&ends, (weight, _))) in self.ends.iter().zip(totals).enumerate() {
+            work.tick(MERGING, edge as u64, firsts.len() as u64)?;
             merged.push(ends, weight)?;
         }
         Ok(merged)
     }
 
     /// For each edge, the first with the same ends.
-    fn first_appearances(&self, vertices: usize) -> Result<Vec<u32>> {
+    fn first_appearances(&self, vertices: usize, work: &Work) -> Result<Vec<u32>> {
         let lower = |&[a, b]: &[u32; 2]| a.min(b);
         let mut cursors = bucket_starts(vertices, self.ends.iter().map(lower))?;
         let mut by_lower: Vec<[u32; 2]> = memory::zeroed(self.ends.len())?;
         for (edge, ends) in self.ends.iter().enumerate() {
+            work.tick(MERGING, edge as u64, self.ends.len() as u64)?;
             let cursor = &mut cursors[lower(ends) as usize];
             by_lower[*cursor as usize] = [ends[0].max(ends[1]), edge as u32];
             *cursor += 1;
@@ -94,6 +108,7 @@ impl Edges {
         let mut seen = memory::filled(vertices, [u32::MAX; 2])?;
         let mut start = 0;
         for (lower, &end) in (0..).zip(&cursors[..vertices]) {
+            work.tick(MERGING, lower as u64, vertices as u64)?;
             for &[upper, edge] in &by_lower[start..end as usize] {
                 let seen = &mut seen[upper as usize];
                 if seen[0] != lower {
@@ -116,4 +131,19 @@ pub(super) fn bucket_starts(buckets: usize, keys: impl Iterator<Item = u32>) -> 
         total += std::mem::replace(start, total);
     }
     Ok(starts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+
+    #[test]
+    fn sizes_are_limited_so_that_arcs_fit_in_32_bits() {
+        assert!(check_size(LIMIT, LIMIT).is_ok() && u32::try_from(2 * LIMIT).is_ok());
+        for (vertices, edges, word) in [(LIMIT + 1, 0, "vertices"), (2, LIMIT + 1, "edges")] {
+            let error = check_size(vertices, edges).unwrap_err();
+            assert!(error.kind() == ErrorKind::TooLarge && error.to_string().ends_with(word));
+        }
+    }
 }

@@ -4,17 +4,22 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
-use super::factor::Pattern;
+use super::factor::{Pattern, is_tangled};
 use super::solver::{Solver, gradients_are_quick};
 use super::{Graph, Network};
-use crate::error::Result;
+use crate::error::{Result, failure};
 use crate::memory;
 use crate::work::{Control, Work};
+
+/// The most entries that a factor may have: 2 GB of them.
+const MOST_ENTRIES: f64 = 2.5e8;
+/// Meshes of a hundred million vertices have narrower fronts than this.
+const WIDEST_FRONT: usize = 100_000;
 
 /// What depends on a network alone, and so serves all of its kernels.
 #[derive(Debug, Default)]
 pub(super) struct Known {
-    pattern: OnceCell<Result<Arc<Pattern>>>,
+    pattern: OnceCell<Option<Arc<Pattern>>>,
     suits_gradients: OnceCell<bool>,
     anchored: OnceCell<Solver>,
 }
@@ -30,16 +35,27 @@ pub(crate) fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> R
 impl Network {
     /// The pattern of the Cholesky factor, found once. `TooLarge` if the factor would not fit.
     pub fn pattern(&self, work: &Work) -> Result<&Arc<Pattern>> {
-        self.verdict(work)?.as_ref().map_err(Clone::clone)
+        self.pattern_if_small(work)?.ok_or_else(|| {
+            failure!(
+                TooLarge,
+                "this needs the graph's Cholesky factor, which is past the limit of {MOST_ENTRIES:e} entries"
+            )
+        })
     }
 
     /// The same, but `None` if the factor would not fit.
     pub fn pattern_if_small(&self, work: &Work) -> Result<Option<&Arc<Pattern>>> {
-        Ok(self.verdict(work)?.as_ref().ok())
+        let find = || match is_tangled(self, WIDEST_FRONT, work)? {
+            true => Ok(None),
+            false => Ok(Pattern::new(self, MOST_ENTRIES, work)?.map(Arc::new)),
+        };
+        once(&self.known.pattern, find).map(Option::as_ref)
     }
 
-    fn verdict(&self, work: &Work) -> Result<&Result<Arc<Pattern>>> {
-        once(&self.known.pattern, || Ok(Pattern::within_limits(self, work)?.map(Arc::new)))
+    /// Makes the network pass for one whose factor does not fit.
+    #[cfg(test)]
+    pub fn forgo_factor(&self) {
+        self.known.pattern.set(None).unwrap();
     }
 
     /// Whether conjugate gradients solve faster than a factor could be found.

@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use super::edges::{Edges, LIMIT};
+use super::edges::{Edges, check_size};
 use super::{EdgeOptions, Network, Repeats};
 use crate::error::{Index, Result, ensure, failure, quoted};
 use crate::labels::{Finder, Labels};
@@ -45,13 +45,16 @@ impl Graph {
             InvalidArgument,
             "from, to and the weights must have one length"
         );
+        check_size(vertices, count)?;
         ensure!(
-            vertices <= LIMIT.min(MOST_ISOLATED + 2 * count),
+            vertices <= MOST_ISOLATED + 2 * count,
             TooLarge,
-            "{vertices} vertices are past the limit of {LIMIT}, or of {MOST_ISOLATED} without edges"
+            "{vertices} vertices for {count} edges are past the limit of {MOST_ISOLATED} without edges"
         );
+        let work = options.control.start();
         let mut edges = Edges { ends: memory::with_capacity(count)?, weights: Vec::new() };
         for (edge, (&a, &b)) in from.iter().zip(to).enumerate() {
+            work.tick("checking edges", edge as u64, count as u64)?;
             ensure!(
                 a.max(b) < vertices,
                 InvalidArgument,
@@ -65,13 +68,7 @@ impl Graph {
             })?;
             edges.push([a as u32, b as u32], weight)?;
         }
-        Self::assemble(
-            vertices,
-            edges,
-            Labels::default(),
-            options.repeats,
-            &options.control.start(),
-        )
+        Self::assemble(vertices, edges, Labels::default(), options.repeats, &work)
     }
 
     pub(super) fn assemble(
@@ -81,13 +78,14 @@ impl Graph {
         repeats: Repeats,
         work: &Work,
     ) -> Result<Self> {
+        check_size(vertices, edges.ends.len())?;
         // Most lists have no repeats, and linking them finds that out for free.
         loop {
             if let Some(network) = Network::new(vertices, &edges, work)? {
                 let (finder, network) = (Finder::default(), Arc::new(network));
                 return Ok(Self { edges, labels, finder, network });
             }
-            edges = edges.merged(vertices, repeats)?;
+            edges = edges.merged(vertices, repeats, work)?;
         }
     }
 
@@ -162,5 +160,18 @@ impl Graph {
 
     pub(crate) fn network(&self) -> &Arc<Network> {
         &self.network
+    }
+}
+
+#[cfg(test)]
+impl Graph {
+    /// A graph for unit tests, from each edge's ends and weight.
+    pub(crate) fn joining(
+        vertices: usize,
+        edges: impl Iterator<Item = (usize, usize, f64)>,
+    ) -> Arc<Self> {
+        let (from, to, weights): (Vec<_>, Vec<_>, Vec<_>) = edges.collect();
+        let options = EdgeOptions::default();
+        Arc::new(Self::from_edges(vertices, &from, &to, Some(&weights), &options).unwrap())
     }
 }

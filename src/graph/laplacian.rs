@@ -93,7 +93,7 @@ impl Laplacian {
         let largest = whole.components().min_by_key(|nodes| Reverse(nodes.len()));
         let (network, sources) = match largest {
             Some(nodes) if options.component == Component::Largest && graph.components() > 1 => {
-                let (network, sources) = whole.restricted_to(nodes)?;
+                let (network, sources) = whole.restricted_to(&[nodes])?;
                 (Arc::new(network), Some(sources))
             }
             _ => (whole.clone(), None),

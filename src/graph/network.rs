@@ -77,7 +77,7 @@ impl Network {
         let mut seeds = 0..count;
         for node in 0..count {
             if node % (1 << 14) == 0 {
-                work.tick("ordering", node as u64, count as u64)?;
+                work.tick("renumbering", node as u64, count as u64)?;
             }
             if node == vertex_of.len() {
                 let seed = seeds.find(|&vertex| marks[vertex][0] == UNSEEN).unwrap_or_default();
@@ -107,27 +107,49 @@ impl Network {
         Ok(Some(Self { starts, heads, weights, unit, bounds, vertex_of, node_of, known }))
     }
 
-    /// One component alone, whose vertices are renumbered in ascending order; and what they were.
-    pub(super) fn restricted_to(&self, nodes: Range<usize>) -> Result<(Self, Vec<u32>)> {
-        let arcs = self.starts[nodes.start] as usize..self.starts[nodes.end] as usize;
-        let shifted = |values: &[u32], by: usize| {
-            memory::collected(values.iter().map(|&value| value - by as u32))
+    /// Some components alone, whose nodes keep the order given. Their vertices are renumbered in
+    /// ascending order, and the second result says what they were.
+    pub fn restricted_to(&self, components: &[Range<usize>]) -> Result<(Self, Vec<u32>)> {
+        let arcs = |nodes: &Range<usize>| {
+            self.starts[nodes.start] as usize..self.starts[nodes.end] as usize
         };
-        let mut sources = memory::copied(&self.vertex_of[nodes.clone()])?;
-        sources.sort_unstable();
-        let own_node = |&vertex: &u32| self.node_of[vertex as usize] - nodes.start as u32;
-        let node_of = memory::collected(sources.iter().map(own_node))?;
-        let network = Self {
-            starts: shifted(&self.starts[nodes.start..=nodes.end], arcs.start)?,
-            heads: shifted(&self.heads[arcs.clone()], nodes.start)?,
-            weights: memory::copied(self.weights.get(arcs).unwrap_or_default())?,
+        let count = components.iter().map(Range::len).sum();
+        let arc_count = components.iter().map(|nodes| arcs(nodes).len()).sum();
+        let mut part = Self {
+            starts: memory::with_capacity(count + 1)?,
+            heads: memory::with_capacity(arc_count)?,
+            weights: memory::with_capacity(self.weights.len().min(arc_count))?,
             unit: self.unit,
-            bounds: vec![0, nodes.len() as u32],
-            vertex_of: inverse(&node_of)?,
-            node_of,
-            known: Known::default(),
+            bounds: memory::with_capacity(components.len() + 1)?,
+            ..Self::default()
         };
-        Ok((network, sources))
+        let mut by_vertex = memory::with_capacity(count)?;
+        for nodes in components {
+            let (arcs, first_node, first_arc) =
+                (arcs(nodes), part.starts.len() as u32, part.heads.len() as u32);
+            part.bounds.push(first_node);
+            by_vertex.extend(self.vertex_of[nodes.clone()].iter().copied().zip(first_node..));
+            let starts = self.starts[nodes.clone()].iter();
+            part.starts.extend(starts.map(|start| start - arcs.start as u32 + first_arc));
+            let heads = self.heads[arcs.clone()].iter();
+            part.heads.extend(heads.map(|head| head - nodes.start as u32 + first_node));
+            part.weights.extend_from_slice(self.weights.get(arcs).unwrap_or_default());
+        }
+        part.bounds.push(count as u32);
+        part.starts.push(arc_count as u32);
+        by_vertex.sort_unstable_by_key(|&(vertex, _)| vertex);
+        part.node_of = memory::collected(by_vertex.iter().map(|&(_, node)| node))?;
+        part.vertex_of = inverse(&part.node_of)?;
+        Ok((part, memory::collected(by_vertex.iter().map(|&(vertex, _)| vertex))?))
+    }
+
+    /// Whether some node of a component is at least `edges` edges from its first.
+    pub fn is_longer(&self, nodes: Range<usize>, edges: usize) -> bool {
+        // Nodes are in order of distance from the first.
+        let nearer = |&node: &usize| {
+            self.neighbours(node).map(|(next, _)| next).min().filter(|_| node > nodes.start)
+        };
+        std::iter::successors(Some(nodes.end - 1), nearer).nth(edges).is_some()
     }
 
     /// The ratio of the greatest weight to the least.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Network;
 use super::steps::{Step, Steps};
-use crate::error::{Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure, failure};
 use crate::memory;
 use crate::random::Stream;
 use crate::work::Work;
@@ -14,7 +14,37 @@ use crate::work::Work;
 const SCOUTS: usize = 32;
 const DEPTH: usize = 32;
 
-/// Counts steps, reports progress, and fails with `TooLarge` when a limit is passed.
+/// What a step takes on one typical core.
+pub(crate) const STEP_SECONDS: f64 = 8e-9;
+
+/// The most steps that a forest may take, where there is no factor to turn to.
+pub(crate) fn most_steps(network: &Network) -> f64 {
+    3e8 + 120.0 * (network.nodes() + network.heads.len()) as f64
+}
+
+/// What walks gave, or `None` if they passed their limit.
+pub(crate) fn if_in_time<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::TooLarge && error.to_string().contains(SLOW) => {
+            Ok(None)
+        }
+        outcome => outcome.map(Some),
+    }
+}
+
+/// The error for walks that passed [`most_steps`].
+pub(crate) fn too_slow(network: &Network) -> Error {
+    failure!(
+        TooLarge,
+        "this graph is too large to factor, and a forest of random walks on it needs over {:.1e} \
+         steps; narrow the range of its weights",
+        most_steps(network)
+    )
+}
+
+const SLOW: &str = "random walks passed their limit";
+
+/// Counts steps, reports progress, and fails when a limit is passed: see [`if_in_time`].
 pub(crate) struct Meter<'a> {
     work: &'a Work,
     steps: u64,
@@ -43,7 +73,7 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn check(steps: u64, limit: u64, work: &Work) -> Result<u64> {
-        ensure!(steps < limit, TooLarge, "random walks on this graph need over {limit} steps");
+        ensure!(steps < limit, TooLarge, "{SLOW}");
         work.tick("walking", steps, 0)?;
         Ok(limit.min(steps + (1 << 16)))
     }
@@ -99,6 +129,12 @@ impl Walker {
     #[inline(always)]
     pub fn plant(&mut self, node: usize) {
         self.members[node / 64] |= 1 << (node % 64);
+    }
+
+    /// Takes a node out of the forest again.
+    #[inline(always)]
+    pub fn uproot(&mut self, node: usize) {
+        self.members[node / 64] &= !(1 << (node % 64));
     }
 
     /// Whether a node is in the forest.
@@ -172,15 +208,15 @@ impl Walker {
     }
 
     /// Walks from `start`, which has an edge and is outside the forest, until the next step would
-    /// enter the forest or `stops` says so. That hears of each node, 64 random bits, and whether
-    /// the step from it enters the forest. Gives the last node.
+    /// enter the forest or `stops` says so. That hears of each node, with 64 random bits. Gives the
+    /// last node.
     #[inline(always)]
     pub fn wander(
         &mut self,
         start: usize,
         stream: &mut Stream,
         meter: &mut Meter,
-        mut stops: impl FnMut(usize, u64, bool) -> bool,
+        mut stops: impl FnMut(usize, u64) -> bool,
     ) -> Result<usize> {
         let Self { steps, exits, members, scouted } = self;
         let mut known: &[Step] = &[];
@@ -195,8 +231,7 @@ impl Walker {
             meter.count(1)?;
             let (next, bits) = known.next().unwrap_or_else(|| step(node, stream));
             exits[node] = next;
-            let arrives = has_bit(members, next as usize);
-            if stops(node, bits, arrives) || arrives {
+            if stops(node, bits) || has_bit(members, next as usize) {
                 return Ok(node);
             }
             node = next as usize;

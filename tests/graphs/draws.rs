@@ -70,6 +70,23 @@ fn each_component_leaves_out_a_vertex() {
     }
 }
 
+/// Walks in the lesser component are seldom killed, so they aim at an end instead.
+#[test]
+fn a_small_component_beside_a_larger_gives_the_law() {
+    let mut sketch = Sketch::path(6);
+    sketch.vertices = 11;
+    sketch.edges.extend([(6, 7, 3.0), (7, 8, 0.5), (8, 6, 1.0), (8, 9, 0.4), (9, 10, 2.0)]);
+    let uneven = [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 1.0, 0.3, 0.0, 1.0, 2.0];
+    for (kind, k, options) in [
+        (Normalized, 1, conditioned(&[], &[], &[])),
+        (Combinatorial, 1, conditioned(&uneven, &[], &[])),
+        (Normalized, 2, conditioned(&[], &[10], &[])),
+    ] {
+        let mut sampler = sampler(&sketch.kernel(kind), Some(k), &by("forest", &options)).unwrap();
+        assert_sharp_fit(&sketch.law(kind, Some(k), &options), &draws(&mut sampler, 100_000));
+    }
+}
+
 #[test]
 fn weights_of_twelve_orders_and_more_give_the_law() {
     for (sketch, kind) in

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use kdpp::graph::LaplacianKind::{Combinatorial, Normalized};
-use kdpp::infer::best;
+
 use kdpp::{Control, ErrorKind, SamplerOptions};
 
 use crate::common::law::{SIGNIFICANCE, inclusion_p_value};
@@ -53,7 +53,10 @@ fn sizes_beside_a_gap_in_the_spectrum_are_drawn() {
 
 #[test]
 fn probabilities_work_on_tens_of_thousands_of_vertices() {
-    let (n, k) = (20_000, 30);
+    [(20_000, 30), (5_000, 400)].into_iter().for_each(|(n, k)| check_a_ring(n, k));
+}
+
+fn check_a_ring(n: usize, k: usize) {
     let ring = Sketch::unweighted(n, (0..n).map(|vertex| (vertex, (vertex + 1) % n)))
         .kernel(Combinatorial);
     let mut sampler = sampler(&ring, Some(k), &SamplerOptions::default()).unwrap();
@@ -63,17 +66,17 @@ fn probabilities_work_on_tens_of_thousands_of_vertices() {
         .into_iter()
         .for_each(|found| assert_close(found * n as f64, k as f64, 1e-9));
     // A ring's eigenvalues are known, and their elementary symmetric polynomial is the normaliser.
-    let mut sums = vec![0.0; k + 1];
+    let (mut sums, scale) = (vec![0.0; k + 1], (k as f64 / n as f64).powi(2));
     sums[0] = 1.0;
     for mode in 1..n {
-        let value = (2.0 * (std::f64::consts::PI * mode as f64 / n as f64).sin()).powi(-2);
+        let value = scale * (2.0 * (std::f64::consts::PI * mode as f64 / n as f64).sin()).powi(-2);
         (1..=k).rev().for_each(|size| sums[size] += value * sums[size - 1]);
     }
     let set = sampler.draw().unwrap();
     assert_close(
         sampler.log_probability(&set).unwrap(),
-        ring.log_det(&set).unwrap() - sums[k].ln(),
-        1e-9,
+        ring.log_det(&set).unwrap() - sums[k].ln() + k as f64 * scale.ln(),
+        1e-12,
     );
 }
 
@@ -116,11 +119,8 @@ fn gradients_give_entries_where_a_factor_would_not_fit() {
 #[test]
 fn what_needs_a_factor_says_so_when_there_is_none() {
     let kernel = Sketch::tangle(300_000, 5).kernel(Normalized);
-    assert_fails(
-        best(&kernel, 5, &Default::default()),
-        ErrorKind::TooLarge,
-        &["best set", "limit"],
-    );
+    let powered = SamplerOptions { power: 2.0, ..Default::default() };
+    assert_fails(sampler(&kernel, Some(5), &powered), ErrorKind::TooLarge, &["factor", "limit"]);
     let options = SamplerOptions { expected_size: Some(3000.0), ..Default::default() };
     let mut sampler = sampler(&kernel, None, &options).unwrap();
     assert_eq!(sampler.error_bound(), 1.0);
@@ -133,6 +133,15 @@ fn extreme_weights_are_refused() {
     let graph = Sketch::new(3, &[(0, 1, 1e-200), (1, 2, 1.0)]).graph();
     let kernel = kdpp::kernel::graph::LaplacianPinv::new(graph, &Default::default());
     assert_fails(kernel, ErrorKind::TooLarge, &["1e150"]);
+    let graph = Sketch::new(3, &[(0, 1, 1e-290), (1, 2, 2e-290)]).graph();
+    let kernel = kdpp::kernel::graph::LaplacianPinv::new(graph, &Default::default());
+    assert_fails(kernel, ErrorKind::TooLarge, &["1e±280"]);
+    let huge = by("forest", &conditioned(&[1e200; 7], &[], &[]));
+    assert_fails(
+        sampler(&knot().kernel(Normalized), None, &huge),
+        ErrorKind::TooLarge,
+        &["qualities"],
+    );
 }
 
 #[test]

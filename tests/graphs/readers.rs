@@ -239,6 +239,12 @@ fn arrays_are_checked() {
     assert_fails(make(&[1], &[1.0, 1.0]), ErrorKind::InvalidArgument, &["one length"]);
     assert_fails(make(&[1, 3], &[1.0, 1.0]), ErrorKind::InvalidArgument, &["edge 1", "vertex 3"]);
     assert_fails(make(&[1, 2], &[f64::NAN, 1.0]), ErrorKind::InvalidArgument, &["edge 0", "NaN"]);
+    for (vertices, limit) in
+        [(100_000_003, "100000000 without"), (usize::MAX, "2000000000 vertices")]
+    {
+        let graph = Graph::from_edges(vertices, &[0], &[1], None, &EdgeOptions::default());
+        assert_fails(graph, ErrorKind::TooLarge, &[limit]);
+    }
 }
 
 proptest! {

@@ -114,6 +114,41 @@ fn heavy_edges_trap_no_walk() {
     assert_sharp_fit(&law, &draws(&mut sampler, 70_000));
 }
 
+/// Walks finish some of these trees, and are given up on others.
+#[test]
+fn giving_up_on_slow_walks_biases_nothing() {
+    let weight =
+        |a: usize, b: usize| (1 + (a + b) % 2) as f64 * if a / 3 == b / 3 { 3e3 } else { 1.0 };
+    let graph = graph(6, &complete(6, weight));
+    let mut sampler = sampler(&trees(&graph), None, &SamplerOptions::default()).unwrap();
+    assert_sharp_fit(&all_trees(&graph), &draws(&mut sampler, 50_000));
+}
+
+/// Nothing of a strip merges, its factor has wide panels, and its weights span 40 orders.
+#[test]
+fn a_strip_with_wild_weights_is_quick_and_precise() {
+    let (width, n) = (20, 4000);
+    let across = (0..n).filter(|a| a % width > 0).map(|a| (a - 1, a));
+    let edges = across.chain((width..n).map(|a| (a - width, a)));
+    let graph = graph(
+        n,
+        &Vec::from_iter(edges.map(|(a, b)| (a, b, 10f64.powi(((a * b + a) % 41) as i32)))),
+    );
+    let mut sampler = sampler(&trees(&graph), Some(n - 1), &SamplerOptions::default()).unwrap();
+    let (edges, inclusion) = (sampler.draw_many(100).unwrap(), sampler.inclusion().unwrap());
+    assert!(is_spanning(&graph, &edges[..n - 1]));
+    assert_close(inclusion.iter().sum(), (n - 1) as f64, 1e-13);
+    assert!(inclusion_p_value(&inclusion, &edges, 100) > SIGNIFICANCE);
+}
+
+#[test]
+fn qualities_that_spread_the_weights_too_far_are_refused() {
+    let kernel = trees(&graph(3, &complete(3, |_, _| 1.0)));
+    let mut options = SamplerOptions::default();
+    options.conditions.quality = Some(Arc::new(vec![1.0, 1.0, 1e80]));
+    assert_fails(sampler(&kernel, None, &options), ErrorKind::TooLarge, &["1e150"]);
+}
+
 #[test]
 fn impossible_requests_are_infeasible() {
     let kernel = trees(&small_graphs()[1]);

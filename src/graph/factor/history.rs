@@ -5,6 +5,7 @@ use super::Factor;
 use crate::error::Result;
 use crate::graph::edges::bucket_starts;
 use crate::memory;
+use crate::work::Work;
 
 /// A factor, with the columns that touch each row.
 pub(crate) struct History {
@@ -16,11 +17,12 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub fn new(factor: Factor) -> Result<Self> {
+    pub fn new(factor: Factor, work: &Work) -> Result<Self> {
         let pattern = &factor.pattern;
         let mut starts = bucket_starts(pattern.order.len(), pattern.rows.iter().copied())?;
         let mut touches = memory::zeroed(pattern.rows.len())?;
         for (number, panel) in pattern.panels.iter().enumerate().rev() {
+            work.tick("indexing the factor", 0, 0)?;
             for (place, &row) in (0..).zip(&pattern.rows[panel.rows()]) {
                 touches[starts[row as usize] as usize] = [number as u32, place];
                 starts[row as usize] += 1;

@@ -1,10 +1,13 @@
 //! The diagonal of the inverse, from its entries on the factor's pattern alone (Takahashi, Fagan
 //! and Chin 1973). With G the inverse, G = diag(1/pivots) + G S on and below the diagonal.
+//!
+//! Resistances obey almost the same recurrence. Taken as differences of G, those across heavy
+//! edges would lose their digits.
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
 
-use super::numeric::SMALL_PANEL;
+use super::numeric::{SMALL_PANEL, is_unbroken};
 use super::pattern::{Panel, WIDEST_PANEL};
 use super::{Factor, Scalar};
 use crate::error::Result;
@@ -12,54 +15,62 @@ use crate::linalg::{add_multiple, vectorized};
 use crate::memory;
 use crate::work::Work;
 
-impl<T: Scalar> Factor<T> {
-    /// The diagonal of the inverse, by node. It costs about two factorisations.
-    pub fn inverse_diagonal(&self, work: &Work) -> Result<Vec<T>> {
-        Ok(self.selected_inverse(work)?.0)
-    }
-
-    /// The diagonal of the inverse, and its entry at each of some edges, given by their nodes.
-    pub fn inverse_on_edges(&self, edges: &[[u32; 2]], work: &Work) -> Result<(Vec<T>, Vec<T>)> {
-        let ((diagonal, inverse), pattern) = (self.selected_inverse(work)?, &*self.pattern);
-        let entry = |ends: &[u32; 2]| {
+impl Factor {
+    /// The resistance between the nodes of each of some edges, if nothing is grounded.
+    pub fn resistances(&self, edges: &[[u32; 2]], work: &Work) -> Result<Vec<f64>> {
+        let finish = |pivot: f64, product: f64, below: &mut [f64]| {
+            below.iter_mut().for_each(|entry| *entry += pivot.inverse() - product / 2.0);
+            0.0
+        };
+        let (resistances, pattern) = (self.fill_pattern(finish, work)?, &*self.pattern);
+        memory::collected(edges.iter().map(|ends| {
             let [a, b] = ends.map(|node| pattern.column_of[node as usize]);
             let panel = &pattern.panels[pattern.panel_of[a.min(b) as usize] as usize];
             let place = pattern.rows[panel.rows()].partition_point(|&row| row < a.max(b));
-            inverse
+            resistances
                 [panel.values().start + ((a.min(b) - panel.first) * panel.height) as usize + place]
-        };
-        Ok((diagonal, memory::collected(edges.iter().map(entry))?))
+        }))
+    }
+}
+
+impl<T: Scalar> Factor<T> {
+    /// The diagonal of the inverse, by node. It costs about two factorisations.
+    pub fn inverse_diagonal(&self, work: &Work) -> Result<Vec<T>> {
+        let inverse = self.fill_pattern(|pivot, product, _| pivot.inverse() + product, work)?;
+        let mut diagonal = memory::zeroed(self.pivots.len())?;
+        for panel in &self.pattern.panels {
+            let own = inverse[panel.values()].iter().step_by(panel.height as usize + 1);
+            for (&node, &entry) in self.pattern.order[panel.columns()].iter().zip(own) {
+                diagonal[node as usize] = entry;
+            }
+        }
+        Ok(diagonal)
     }
 
-    /// The diagonal by node, and the entries on the pattern, panel by panel.
-    fn selected_inverse(&self, work: &Work) -> Result<(Vec<T>, Vec<T>)> {
+    /// A symmetric matrix G on the pattern, panel by panel. With s a column's shares, `finish` gets
+    /// its pivot, sᵀGs, and Gs to turn into its entries below the diagonal. It gives the one on it.
+    fn fill_pattern(&self, finish: impl Fn(T, T, &mut [T]) -> T, work: &Work) -> Result<Vec<T>> {
         crate::linalg::reserve()?;
         let pattern = &*self.pattern;
-        let (mut inverse, mut diagonal) =
-            (memory::zeroed(pattern.entries())?, memory::zeroed(pattern.order.len())?);
+        let mut inverse = memory::zeroed(pattern.entries())?;
         let tallest = pattern.tallest();
         let mut scratch = memory::zeroed(WIDEST_PANEL.min(tallest) * tallest)?;
         let mut places = memory::with_capacity(tallest)?;
         vectorized(
             #[inline(always)]
             |_| {
-                for (number, panel) in pattern.panels.iter().enumerate().rev() {
-                    if number % 1024 == 0 || panel.height > 200 {
-                        let left = pattern.entries() - panel.values().end;
-                        work.tick("inverting", left as u64, pattern.entries() as u64)?;
-                    }
+                for panel in pattern.panels.iter().rev() {
+                    let left = pattern.entries() - panel.values().end;
+                    work.tick("inverting", left as u64, pattern.entries() as u64)?;
                     let (earlier, later) = inverse.split_at_mut(panel.values().end);
                     let own = &mut earlier[panel.values()];
                     self.add_later_rows(panel, own, later, &mut places, &mut scratch);
-                    self.add_own_rows(panel, own);
-                    for (at, &node) in pattern.order[panel.columns()].iter().enumerate() {
-                        diagonal[node as usize] = own[at * panel.height as usize + at];
-                    }
+                    self.add_own_rows(panel, own, &finish);
                 }
                 Ok(())
             },
         )?;
-        Ok((diagonal, inverse))
+        Ok(inverse)
     }
 
     /// With R the rows below a panel P, sets G[R, P] to G[R, R] S[R, P].
@@ -82,7 +93,10 @@ impl<T: Scalar> Factor<T> {
                 let (top, tall, wide) = (width + run.start, places.len(), run.len());
                 let known = &later[target.values().start - panel.values().end..];
                 let block = &mut scratch[..tall * wide];
-                for (block, &column) in block.chunks_exact_mut(tall).zip(places) {
+                let in_place = shares.len() >= SMALL_PANEL && is_unbroken(places);
+                for (block, &column) in
+                    block.chunks_exact_mut(tall).zip(places).filter(|_| !in_place)
+                {
                     let known = &known[column * target.height as usize..];
                     block.iter_mut().zip(places).for_each(|(entry, &place)| *entry = known[place]);
                 }
@@ -98,7 +112,13 @@ impl<T: Scalar> Factor<T> {
                     }
                     return;
                 }
-                let block = MatRef::from_column_major_slice(block, tall, wide);
+                let block = if in_place {
+                    let (rows, columns) = (target.height as usize, target.width as usize);
+                    MatRef::from_column_major_slice(&known[..rows * columns], rows, columns)
+                        .submatrix(places[0], places[0], tall, wide)
+                } else {
+                    MatRef::from_column_major_slice(block, tall, wide)
+                };
                 let shares = MatRef::from_column_major_slice(shares, height, width);
                 let mut add = |top: usize, block: MatRef<T>, from: usize| {
                     let out = MatMut::from_column_major_slice_mut(own, height, width);
@@ -114,17 +134,20 @@ impl<T: Scalar> Factor<T> {
 
     /// Finishes a panel's columns, last first, and fills both halves of its square top.
     #[inline(always)]
-    fn add_own_rows(&self, panel: &Panel, own: &mut [T]) {
+    fn add_own_rows(&self, panel: &Panel, own: &mut [T], finish: impl Fn(T, T, &mut [T]) -> T) {
         let (height, width) = (panel.height as usize, panel.width as usize);
         for (at, shares) in self.shares[panel.values()].chunks_exact(height).enumerate().rev() {
             let (column, finished) = own[at * height..].split_at_mut(height);
             for (other, finished) in (at + 1..).zip(finished.chunks_exact_mut(height)) {
                 add_multiple(&mut column[width..], shares[other], &finished[width..]);
                 column[other] = dot(&shares[at + 1..], &finished[at + 1..]);
-                finished[at] = column[other];
             }
             let pivot = self.pivots[panel.first as usize + at];
-            column[at] = pivot.inverse() + dot(&shares[at + 1..], &column[at + 1..]);
+            let product = dot(&shares[at + 1..], &column[at + 1..]);
+            column[at] = finish(pivot, product, &mut column[at + 1..]);
+            for (finished, &entry) in finished.chunks_exact_mut(height).zip(&column[at + 1..]) {
+                finished[at] = entry;
+            }
         }
     }
 }

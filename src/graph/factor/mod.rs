@@ -8,6 +8,7 @@
 mod history;
 mod inverse;
 mod numeric;
+mod ordering;
 mod pattern;
 mod tangle;
 
@@ -18,6 +19,7 @@ use num_complex::Complex64;
 
 pub(crate) use history::History;
 pub(crate) use pattern::Pattern;
+pub(crate) use tangle::is_tangled;
 
 use crate::linalg::{add_multiple, vectorized};
 

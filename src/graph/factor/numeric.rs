@@ -14,6 +14,12 @@ use crate::work::Work;
 /// Below this many values in a panel, plain loops beat a matrix product.
 pub(super) const SMALL_PANEL: usize = 160;
 
+/// Whether ascending places follow each other, so that a product needs no copy.
+#[inline(always)]
+pub(super) fn is_unbroken(places: &[usize]) -> bool {
+    places[places.len() - 1] - places[0] < places.len()
+}
+
 impl<T: Scalar> Factor<T> {
     /// Factors D - A + diag(grounding), in the network's units. The grounding of a node must not
     /// be negative; `None` pins the node to the ground, which takes out its row and column.
@@ -31,21 +37,15 @@ impl<T: Scalar> Factor<T> {
             leaks: memory::zeroed(count)?,
             pattern: pattern.clone(),
         };
-        factor.load(network, grounding)?;
+        factor.load(network, grounding, work)?;
         let tallest = pattern.tallest();
         let mut scratch = memory::zeroed(WIDEST_PANEL.min(tallest) * (tallest + WIDEST_PANEL))?;
         let mut places = memory::with_capacity(tallest)?;
         vectorized(
             #[inline(always)]
             |_| {
-                for (number, panel) in pattern.panels.iter().enumerate() {
-                    if number % 1024 == 0 || panel.height > 200 {
-                        work.tick(
-                            "factoring",
-                            panel.values().start as u64,
-                            pattern.entries() as u64,
-                        )?;
-                    }
+                for panel in &pattern.panels {
+                    work.tick("factoring", panel.values().start as u64, pattern.entries() as u64)?;
                     factor.eliminate(panel);
                     factor.join_neighbours(panel, &mut places, &mut scratch);
                 }
@@ -56,7 +56,12 @@ impl<T: Scalar> Factor<T> {
     }
 
     /// Puts the network's weights where the shares will be.
-    fn load(&mut self, network: &Network, grounding: impl Fn(usize) -> Option<T>) -> Result<()> {
+    fn load(
+        &mut self,
+        network: &Network,
+        grounding: impl Fn(usize) -> Option<T>,
+        work: &Work,
+    ) -> Result<()> {
         let pattern = &self.pattern;
         let mut pinned = memory::zeroed::<bool>(network.nodes())?;
         for (node, &column) in pattern.column_of.iter().enumerate() {
@@ -72,6 +77,7 @@ impl<T: Scalar> Factor<T> {
             }
             let columns = self.shares[panel.values()].chunks_exact_mut(panel.height as usize);
             for (column, weights) in panel.columns().zip(columns) {
+                work.tick("factoring", column as u64, 0)?;
                 let node = pattern.order[column] as usize;
                 for (next, weight) in network.neighbours(node).filter(|_| !pinned[node]) {
                     let row = pattern.column_of[next] as usize;
@@ -124,6 +130,7 @@ impl<T: Scalar> Factor<T> {
             #[inline(always)]
             |run, target, places| {
                 let (top, tall) = (width + run.start, places.len());
+                let weights = &mut later[target.values().start - panel.values().end..];
                 let (edges, scaled) = scratch.split_at_mut(tall * run.len());
                 if shares.len() < SMALL_PANEL {
                     for (own, edges) in edges.chunks_exact_mut(tall).enumerate() {
@@ -140,10 +147,19 @@ impl<T: Scalar> Factor<T> {
                         (0..width).for_each(|at| scaled[at] = left[(own, at)] * pivots[at]);
                     }
                     let right = MatRef::from_column_major_slice(scaled, width, run.len());
+                    if is_unbroken(places) {
+                        let (rows, columns) = (target.height as usize, target.width as usize);
+                        let out = MatMut::from_column_major_slice_mut(
+                            &mut weights[..rows * columns],
+                            rows,
+                            columns,
+                        );
+                        let out = out.submatrix_mut(places[0], places[0], tall, run.len());
+                        return matmul(out, Accum::Add, left, right, T::from(1.0), Par::Seq);
+                    }
                     let out = MatMut::from_column_major_slice_mut(edges, tall, run.len());
                     matmul(out, Accum::Replace, left, right, T::from(1.0), Par::Seq);
                 }
-                let weights = &mut later[target.values().start - panel.values().end..];
                 for (own, edges) in edges.chunks_exact(tall).enumerate() {
                     let weights = &mut weights[places[own] * target.height as usize..];
                     for (&place, &edge) in places.iter().zip(edges).skip(own + 1) {

@@ -2,18 +2,15 @@
 
 use std::ops::Range;
 
-use faer::dyn_stack::MemStack;
-use faer::sparse::SymbolicSparseColMatRef;
-use faer::sparse::linalg::amd;
-
-use crate::error::{Error, ErrorKind, Result, failure};
+use super::ordering;
+use crate::error::Result;
 use crate::graph::Network;
-use crate::linalg;
+use crate::graph::network::inverse;
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
-/// The most entries that a factor may have: 2 GB of them.
-const MOST_ENTRIES: f64 = 2.5e8;
+/// One value in this many may be a zero that is stored to make a panel wider.
+const SLACK: usize = 8;
 /// Wide enough for matrix products to run at full speed.
 pub(super) const WIDEST_PANEL: usize = 48;
 const NONE: u32 = u32::MAX;
@@ -57,58 +54,33 @@ pub(crate) struct Pattern {
     multiplications: f64,
 }
 
-fn too_large(entries: impl std::fmt::Display) -> Error {
-    failure!(
-        TooLarge,
-        "this graph's Cholesky factor would have {entries} entries, past the limit of {MOST_ENTRIES:e}"
-    )
-}
-
 impl Pattern {
-    /// The outer error is this call's alone. The inner one, that the factor would pass the limit,
-    /// holds for good.
-    pub(in crate::graph) fn within_limits(network: &Network, work: &Work) -> Result<Result<Self>> {
-        if super::tangle::is_hopeless(network, work)? {
-            return Ok(Err(too_large("too many")));
-        }
-        let (count, arcs) = (network.nodes(), network.heads.len());
-        let (mut order, mut column_of) = (memory::zeroed(count)?, memory::zeroed(count)?);
-        let matrix = SymbolicSparseColMatRef::new_unsorted_checked(
-            count,
-            count,
-            &network.starts,
-            None,
-            &network.heads,
-        );
-        let mut scratch = linalg::scratch(amd::order_maybe_unsorted_scratch::<u32>(count, arcs))?;
-        let stack = MemStack::new(&mut scratch);
-        let cost = amd::order_maybe_unsorted(
-            &mut order,
-            &mut column_of,
-            matrix,
-            Default::default(),
-            stack,
-        )
-        .map_err(|cause| {
-            Error::new(ErrorKind::TooLarge, format!("cannot order the graph: {cause}"))
-        })?;
-        drop(scratch);
-        if cost.n_div > MOST_ENTRIES {
-            return Ok(Err(too_large(format!("{:.1e}", cost.n_div))));
-        }
+    /// `None` if the factor would have more than `most_entries` below its diagonal.
+    pub(in crate::graph) fn new(
+        network: &Network,
+        most_entries: f64,
+        work: &Work,
+    ) -> Result<Option<Self>> {
+        let Some(column_of) = ordering::columns(network, most_entries, work)? else {
+            return Ok(None);
+        };
         let mut pattern = Self {
-            order,
+            order: inverse(&column_of)?,
             column_of,
             panels: Vec::new(),
-            panel_of: memory::with_capacity(count)?,
+            panel_of: memory::with_capacity(network.nodes())?,
             rows: Vec::new(),
             row_nodes: Vec::new(),
-            multiplications: cost.n_mult_subs_ldl,
+            multiplications: 0.0,
         };
         pattern.find_panels(network, work)?;
         pattern.row_nodes =
             memory::collected(pattern.rows.iter().map(|&row| pattern.order[row as usize]))?;
-        Ok(Ok(pattern))
+        let multiplications = |panel: &Panel| {
+            f64::from(panel.width) * f64::from(panel.height - panel.width / 2).powi(2) / 2.0
+        };
+        pattern.multiplications = pattern.panels.iter().map(multiplications).sum();
+        Ok(Some(pattern))
     }
 
     /// A column's rows are its node's later neighbours, and the rows of the columns whose first
@@ -118,11 +90,9 @@ impl Pattern {
         // The last panel that has each row, and the panels that are each column's children.
         let mut holder = memory::filled(count, NONE)?;
         let (mut first_child, mut next_sibling) = (memory::filled(count, NONE)?, Vec::new());
-        let mut found = Vec::new();
+        let (mut found, mut zeros) = (Vec::new(), 0);
         for column in 0..count {
-            if column % (1 << 12) == 0 {
-                work.tick("analysing", column as u64, count as u64)?;
-            }
+            work.tick("analysing", column as u64, count as u64)?;
             found.clear();
             let neighbours = network.neighbours(self.order[column] as usize);
             found.make_room(neighbours.len())?;
@@ -141,28 +111,43 @@ impl Pattern {
 
             if let Some(&open) = self.panels.last() {
                 let (number, below) = (self.panels.len() as u32 - 1, self.below(&open));
-                let is_parent = below.first() == Some(&(column as u32));
-                if is_parent
-                    && (open.width as usize) < WIDEST_PANEL
-                    && found.iter().all(|&row| holder[row as usize] == number)
-                {
-                    self.panels[number as usize].width += 1;
-                    self.panel_of.push(number);
-                    continue;
-                }
-                if is_parent {
+                let parent = below.first().copied();
+                if parent == Some(column as u32) {
+                    found.retain(|&row| {
+                        std::mem::replace(&mut holder[row as usize], number) != number
+                    });
+                    zeros += found.len() * open.width as usize;
+                    if (open.width as usize) < WIDEST_PANEL && zeros <= open.values().len() / SLACK
+                    {
+                        self.widen_panel(&found)?;
+                        continue;
+                    }
                     found.make_room(below.len())?;
                     found.extend_from_slice(&below[1..]);
                 }
-                let older = below
-                    .first()
-                    .map(|&parent| std::mem::replace(&mut first_child[parent as usize], number));
+                let older = parent
+                    .map(|parent| std::mem::replace(&mut first_child[parent as usize], number));
                 next_sibling.try_push(older.unwrap_or(NONE))?;
             }
             let number = self.panels.len() as u32;
             found.retain(|&row| std::mem::replace(&mut holder[row as usize], number) != number);
             found.sort_unstable();
             self.open_panel(column as u32, &found)?;
+            zeros = 0;
+        }
+        Ok(())
+    }
+
+    /// Gives the last panel the next column, and some more rows.
+    fn widen_panel(&mut self, rows: &[u32]) -> Result<()> {
+        let number = self.panels.len() - 1;
+        let panel = &mut self.panels[number];
+        (panel.width, panel.height) = (panel.width + 1, panel.height + rows.len() as u32);
+        self.panel_of.push(number as u32);
+        if !rows.is_empty() {
+            self.rows.make_room(rows.len())?;
+            self.rows.extend_from_slice(rows);
+            self.rows[panel.rows()].sort_unstable();
         }
         Ok(())
     }
@@ -235,5 +220,34 @@ impl Pattern {
     /// Roughly the seconds that a solve takes, for anything up to eight columns.
     pub fn solve_seconds(&self) -> f64 {
         1e-8 * self.order.len() as f64 + 2e-9 * self.entries() as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::Graph;
+    use crate::work::Control;
+
+    fn pattern(graph: &Graph, most_entries: f64) -> Option<Pattern> {
+        Pattern::new(graph.network(), most_entries, &Control::default().start()).unwrap()
+    }
+
+    #[test]
+    fn a_factor_may_reach_its_limit_but_not_pass_it() {
+        let ring = Graph::joining(40, (0..40).map(|a| (a, (a + 1) % 40, 1.0)));
+        let complete = Graph::joining(30, (0..30).flat_map(|a| (0..a).map(move |b| (a, b, 1.0))));
+        let star = Graph::joining(500, (1..500).map(|leaf| (0, leaf, 1.0)));
+        for (graph, entries) in [(ring, 77.0), (complete, 435.0), (star, 499.0)] {
+            assert!(pattern(&graph, entries).is_some() && pattern(&graph, entries - 1.0).is_none());
+        }
+    }
+
+    /// Row by row it would have 1e6 entries.
+    #[test]
+    fn the_factor_of_a_grid_stays_sparse() {
+        let across = (0..10_000).filter(|a| a % 100 > 0).map(|a| (a - 1, a, 1.0));
+        let grid = Graph::joining(10_000, across.chain((100..10_000).map(|a| (a - 100, a, 1.0))));
+        assert!(pattern(&grid, 2.2e5).unwrap().entries() < 280_000);
     }
 }

@@ -45,7 +45,7 @@ impl Operator {
         let network = if nodes.len() == laplacian.size() {
             laplacian.network.clone()
         } else {
-            Arc::new(laplacian.network.restricted_to(nodes.clone())?.0)
+            Arc::new(laplacian.network.restricted_to(std::slice::from_ref(&nodes))?.0)
         };
         if !suits_factor(&network, count, work)? {
             let (spare, matrix) =

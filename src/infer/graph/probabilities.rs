@@ -3,7 +3,7 @@
 
 use num_complex::Complex64;
 
-use super::Killing;
+use super::{Killing, turns};
 use crate::error::Result;
 use crate::graph::factor::Scalar;
 use crate::infer::Probabilities;
@@ -36,22 +36,29 @@ pub(super) fn new(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
         // The variance is known only roughly, and too large a one drops terms.
         let reach = (moments.mean - size as f64).abs() + 0.1 * Fourier::tail(moments.variance);
         let fourier = Fourier::new(0.95 * moments.variance, reach);
-        terms = (0..fourier.terms())
-            .map(|term| (fourier.turn(term), fourier.weight(term, size)))
-            .collect();
-        let mut states = vec![(); work.threads()];
+        let known = turns::needed(&fourier, 0.95 * moments.variance);
+        let (mut logs, mut states) = (vec![Complex64::ZERO; known], vec![(); work.threads()]);
         work.for_each(
             "summing",
-            terms.iter_mut().skip(1),
+            logs.iter_mut().enumerate().skip(1),
             &mut states,
-            |(), (turn, weight), work| {
-                *weight *= killing
-                    .total(log_z, killing.factor(log_z, *turn, work)?)?
-                    .log_over(&total)
-                    .exp();
+            |(), (term, log), work| {
+                *log = killing
+                    .total(log_z, killing.factor(log_z, fourier.turn(term), work)?)?
+                    .log_over(&total);
                 Ok(())
             },
         )?;
+        terms = (0..known).map(|term| (fourier.turn(term), Complex64::ZERO)).collect();
+        for term in 0..fourier.terms() {
+            let coefficients = || turns::coefficients(known, term);
+            let log: Complex64 =
+                logs.iter().zip(coefficients()).map(|(&log, by)| turns::stretched(log, by)).sum();
+            let weight = fourier.weight(term, size) * log.exp();
+            for ((_, own), by) in terms.iter_mut().zip(coefficients()) {
+                *own += turns::stretched(weight, by);
+            }
+        }
     }
     let size_probability: f64 = terms.iter().map(|(_, weight)| weight.re).sum();
     terms.iter_mut().for_each(|(_, weight)| *weight /= size_probability);

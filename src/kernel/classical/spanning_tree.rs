@@ -64,7 +64,7 @@ impl SpanningTree {
         rows: &[usize],
         mut take: impl FnMut(usize, &dyn Fn(usize) -> f64),
     ) -> Result<()> {
-        let (network, work) = (self.graph.network(), self.control.start());
+        let (network, work) = (self.graph.network(), self.control.start_anywhere());
         let mut potentials: Vec<[f64; LANES]> = memory::zeroed(network.nodes())?;
         for (first, batch) in (0..).step_by(LANES).zip(rows.chunks(LANES)) {
             work.tick("solving", first as u64, rows.len() as u64)?;

@@ -4,11 +4,14 @@
 //! end in place of the rate there. So the root may be an excluded node, and is never included.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rand::RngExt;
 
+use super::guide::Guide;
+use super::lottery::Lottery;
 use crate::error::Result;
-use crate::graph::solver::Solver;
+use crate::graph::factor::Factor;
 use crate::graph::walk::{Meter, Walker};
 use crate::infer::graph::Killing;
 use crate::memory;
@@ -17,49 +20,31 @@ use crate::work::Work;
 
 /// The most walks that rejection may need on average.
 const MOST_RETRIES: f64 = 16.0;
+/// Components of up to this many nodes are cheap to factor.
+const ISLET: usize = 256;
 
-/// Picks nodes of a component in proportion to weights.
-pub(super) struct Lottery {
-    /// By node: the sum of the weights up to it, within its component.
-    sums: Vec<f64>,
-}
-
-impl Lottery {
-    pub fn new(killing: &Killing, weight: impl Fn(usize) -> f64) -> Result<Self> {
-        let mut sums = memory::zeroed(killing.laplacian.size())?;
-        for nodes in &killing.live {
-            let mut sum = 0.0;
-            for node in nodes.clone() {
-                sum += weight(node);
-                sums[node] = sum;
-            }
-        }
-        Ok(Self { sums })
-    }
-
-    pub fn pick(&self, nodes: &Range<usize>, stream: &mut Stream) -> usize {
-        let sums = &self.sums[nodes.clone()];
-        let total = sums[sums.len() - 1];
-        let ticket = total * stream.random::<f64>();
-        nodes.start + sums.partition_point(|&sum| sum <= ticket && sum < total)
-    }
-}
-
+#[derive(Clone)]
 pub(super) struct FirstPath {
-    starts: Lottery,
-    way: Way,
+    starts: Arc<Lottery>,
+    /// If the qualities are even enough, the least. An ordinary walk then serves, if it is kept
+    /// with probability (this / the quality at its end)².
+    least_quality: Option<f64>,
+    /// What serves otherwise.
+    guide: Option<Arc<Guide>>,
+    islets: Option<Arc<Islets>>,
 }
 
-enum Way {
-    /// An ordinary walk, kept with probability (this least quality / the quality at its end)².
-    Rejection(f64),
-    /// A walk that is steered by h, the solution of (D - A + diag κ) h = π.
-    Steered(Vec<f64>),
+/// In a small component a walk would circle for long before it is killed. There the end is chosen
+/// first, by its mass times its entry of G = (D - A + diag κ)⁻¹, and a walk must reach it alive.
+struct Islets {
+    ends: Lottery,
+    /// By live component: whether most walks would.
+    is_calm: Vec<bool>,
 }
 
 impl FirstPath {
-    /// The way that needs no solve and suits every scale, if the qualities are even enough.
-    pub fn by_rejection(killing: &Killing) -> Result<Option<Self>> {
+    /// First paths that must still be given a scale.
+    pub fn new(killing: &Killing) -> Result<Self> {
         let mass = &killing.laplacian.mass;
         let qualities = |nodes: &Range<usize>| {
             nodes.clone().filter_map(|node| Some((node, killing.quality(node)?)))
@@ -74,104 +59,110 @@ impl FirstPath {
                 |(node, own): (usize, f64)| mass[node] * ((own / least).powi(2) - MOST_RETRIES);
             qualities(nodes).map(excess).sum::<f64>() <= 0.0
         };
-        if least == 0.0 || !killing.live.iter().all(is_even) {
-            return Ok(None);
-        }
-        Ok(Some(Self {
-            starts: Lottery::new(killing, |node| mass[node])?,
-            way: Way::Rejection(least),
-        }))
-    }
-
-    /// A path of the wrong law that needs no solve. It shifts a forest's size by less than one for
-    /// each component, so it will do for pilots.
-    pub fn rough(killing: &Killing) -> Result<Self> {
-        let starts = Lottery::new(killing, |node| killing.laplacian.mass[node])?;
-        Ok(Self { starts, way: Way::Rejection(f64::MAX) })
-    }
-
-    /// The way for any qualities, at one scale.
-    pub fn steered(killing: &Killing, log_z: f64, work: &Work) -> Result<Self> {
-        let (network, portions) = (&*killing.laplacian.network, killing.laplacian.portions()?);
-        let mut guide = memory::zeroed(network.nodes())?;
-        for nodes in &killing.live {
-            guide[nodes.clone()].copy_from_slice(&portions[nodes.clone()]);
-        }
-        Solver::new(network, killing.rates(log_z), work)?.solve(
-            network,
-            guide.as_chunks_mut::<1>().0,
-            work,
-        )?;
-        guide.iter_mut().for_each(|height| *height = height.max(0.0));
         Ok(Self {
-            starts: Lottery::new(killing, |node| portions[node] * guide[node])?,
-            way: Way::Steered(guide),
+            starts: Arc::new(Lottery::new(&killing.live, |node| mass[node])?),
+            least_quality: (least > 0.0 && killing.live.iter().all(is_even)).then_some(least),
+            guide: None,
+            islets: None,
         })
     }
 
-    pub fn suits_every_scale(&self) -> bool {
-        matches!(self.way, Way::Rejection(_))
+    /// If these paths need a solve, ones of the wrong law that need none. They shift a forest's
+    /// size by less than one for each component, so they will do for pilots.
+    pub fn rough(&self) -> Option<Self> {
+        self.least_quality.is_none().then(|| Self {
+            least_quality: Some(f64::MAX),
+            guide: None,
+            ..self.clone()
+        })
     }
 
-    /// Adds a component's first path to a forest that has only its included nodes. `is_killed`
-    /// says whether 64 random bits kill a walk at a node.
+    pub fn set_scale(&mut self, killing: &Killing, log_z: f64, work: &Work) -> Result<()> {
+        if self.least_quality.is_none() {
+            self.guide = Some(Arc::new(Guide::new(killing, log_z, work)?));
+        }
+        self.islets = Islets::new(killing, log_z, work)?.map(Arc::new);
+        Ok(())
+    }
+
+    /// Adds a live component's first path to a forest that has only its included nodes.
+    /// `is_killed` says whether 64 random bits kill a walk at a node.
     #[inline]
     pub fn grow(
         &self,
         killing: &Killing,
-        nodes: &Range<usize>,
+        component: usize,
         walker: &mut Walker,
         is_killed: impl Fn(usize, u64) -> bool,
         stream: &mut Stream,
         meter: &mut Meter,
     ) -> Result<()> {
+        let nodes = &killing.live[component];
+        let islets = self.islets.as_ref().filter(|islets| islets.is_calm[component]);
+        let guide = self.guide.as_ref().filter(|_| islets.is_none());
         loop {
             meter.count(1)?;
-            let start = self.starts.pick(nodes, stream);
-            let end = match &self.way {
-                _ if walker.holds(start) => continue,
-                Way::Steered(guide) => steer(killing, guide, start, walker, stream, meter)?,
-                Way::Rejection(least) => {
-                    let mut killed = false;
-                    let end = walker.wander(start, stream, meter, |node, bits, _| {
-                        killed = is_killed(node, bits);
-                        killed
-                    })?;
-                    let kept = (least / killing.quality(end).unwrap_or(*least)).powi(2);
-                    if !killed || stream.random::<f64>() >= kept {
-                        continue;
-                    }
-                    end
+            if let Some(guide) = guide {
+                let Some([start, end]) =
+                    guide.walk(&killing.laplacian.network, nodes, walker, stream, meter)?
+                else {
+                    continue;
+                };
+                walker.graft(start, end);
+                return Ok(());
+            }
+            let (start, mut killed) = (self.starts.pick(nodes, stream), false);
+            if walker.holds(start) {
+                continue;
+            }
+            let target = islets.map(|islets| islets.ends.pick(nodes, stream));
+            target.inspect(|&target| walker.plant(target));
+            if target == Some(start) {
+                return Ok(());
+            }
+            let end = walker.wander(start, stream, meter, |node, bits| {
+                killed = is_killed(node, bits);
+                killed
+            })?;
+            let is_kept = match (target, self.least_quality.zip(killing.quality(end))) {
+                (None, Some((least, own))) => {
+                    killed && stream.random::<f64>() < (least / own).powi(2)
                 }
+                _ => !killed && target == Some(walker.exit(end)),
             };
-            walker.graft(start, end);
-            return Ok(());
+            if is_kept {
+                walker.graft(start, end);
+                return Ok(());
+            }
+            target.inspect(|&target| walker.uproot(target));
         }
     }
 }
 
-/// Walks to each neighbour with weight A · h, and stops with weight π. Gives the last node.
-fn steer(
-    killing: &Killing,
-    guide: &[f64],
-    mut node: usize,
-    walker: &mut Walker,
-    stream: &mut Stream,
-    meter: &mut Meter,
-) -> Result<usize> {
-    let (network, portions) = (&*killing.laplacian.network, killing.laplacian.portions()?);
-    loop {
-        meter.count(2 + network.arcs(node).len() as u64 / 4)?;
-        let mut pulls = network.neighbours(node).map(|(next, weight)| (next, weight * guide[next]));
-        let total = pulls.clone().map(|(_, pull)| pull).sum::<f64>() + portions[node];
-        let mut ticket = total * stream.random::<f64>();
-        let Some((next, _)) = pulls.find(|(_, pull)| {
-            ticket -= pull;
-            ticket < 0.0
-        }) else {
-            return Ok(node);
-        };
-        walker.set_exit(node, next);
-        node = next;
+impl Islets {
+    fn new(killing: &Killing, log_z: f64, work: &Work) -> Result<Option<Self>> {
+        // The largest component's first path is a fair share of its forest.
+        let first = killing.live.partition_point(|nodes| nodes.len() > ISLET).max(1);
+        let Some(small @ [_, ..]) = killing.live.get(first..) else { return Ok(None) };
+        let (laplacian, rates) = (&*killing.laplacian, killing.rates(log_z));
+        let (part, sources) = laplacian.network.restricted_to(small)?;
+        let original = |node: usize| laplacian.network.node(sources[part.vertex(node)] as usize);
+        let factor = Factor::new(&part, |node| rates(original(node)), work)?;
+        let (diagonal, portions) = (factor.inverse_diagonal(work)?, laplacian.portions()?);
+        let mut response =
+            memory::collected((0..part.nodes()).map(|node| [portions[original(node)]]))?;
+        factor.solve(&mut response);
+
+        let mut weights = memory::zeroed(laplacian.size())?;
+        let mut is_calm = memory::zeroed(killing.live.len())?;
+        for (is_calm, nodes) in is_calm[first..].iter_mut().zip(part.components()) {
+            let (mut all, mut alive) = (0.0, 0.0);
+            for (node, own) in nodes.map(|node| (node, original(node))) {
+                weights[own] = portions[own] * diagonal[node];
+                (all, alive) = (all + weights[own], alive + portions[own] * response[node][0]);
+            }
+            *is_calm = 2.0 * alive > all;
+        }
+        Ok(Some(Self { ends: Lottery::new(small, |node| weights[node])?, is_calm }))
     }
 }

@@ -9,7 +9,9 @@ use super::elimination::Elimination;
 use super::pilots::{self, Effort};
 use super::tries::{Bare, Forest, usual_tries};
 use super::walks::Walks;
-use crate::error::{ErrorKind, Result, ensure};
+use crate::error::{Result, ensure};
+use crate::graph::regrowth::Regrower;
+use crate::graph::walk::{self, STEP_SECONDS};
 use crate::infer::graph::Killing;
 use crate::kernel::graph::LaplacianPinv;
 use crate::random::stream;
@@ -17,7 +19,6 @@ use crate::sampler::method::{Method, Plan, Request};
 use crate::scaling::Aim;
 use crate::work::Work;
 
-const STEP_SECONDS: f64 = 8e-9;
 /// Tuning, and a draw of a fixed size, each cost about this many forests of walks.
 const FORESTS: f64 = 6.0;
 
@@ -30,9 +31,10 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
     let error_bound = if estimated { 1.0 } else { 0.0 };
     let steps = if has_rivals(request, &killing) { 2 * network.nodes() } else { 0 };
     let seconds = FORESTS * (1.0 + request.draws) * steps as f64 * STEP_SECONDS;
+    let most_steps = walk::most_steps(network);
     let build = move |work: &Work| match killing.wanted() {
         Some(0) => Ok(Forest::boxed(killing, Bare, 0.0)),
-        _ => build(killing, request.draws, error_bound, work),
+        _ => build(killing, request.draws, error_bound, most_steps, work),
     };
     Ok(Plan { seconds, error_bound, build: Box::new(build) })
 }
@@ -57,13 +59,21 @@ pub(super) fn plan_elimination<'a>(
     killing.laplacian.network.pattern(work)?;
     let build = |work: &Work| match killing.wanted() {
         Some(0) => Ok(Forest::boxed(killing, Bare, 0.0)),
-        _ => by_elimination(killing, work),
+        _ => by_elimination(killing, None, work),
     };
     Ok(Plan { seconds: 0.0, error_bound: 0.0, build: Box::new(build) })
 }
 
-fn by_elimination(killing: Arc<Killing>, work: &Work) -> Result<Box<dyn Method>> {
-    let grower = Elimination::new(killing.clone(), killing.exact_scale(work)?.0, work)?;
+fn by_elimination(
+    killing: Arc<Killing>,
+    known_scale: Option<f64>,
+    work: &Work,
+) -> Result<Box<dyn Method>> {
+    let log_z = match known_scale {
+        Some(log_z) => log_z,
+        None => killing.exact_scale(work)?.0,
+    };
+    let grower = Elimination::new(killing.clone(), log_z, work)?;
     Ok(Forest::boxed(killing, grower, 0.0))
 }
 
@@ -72,6 +82,7 @@ fn build(
     killing: Arc<Killing>,
     draws: f64,
     error_bound: f64,
+    most_steps: f64,
     work: &Work,
 ) -> Result<Box<dyn Method>> {
     let network = &*killing.laplacian.network;
@@ -84,43 +95,50 @@ fn build(
         // Pilots have a stream of their own, so that the method does not depend on the seed.
         let (stream, limit) = (&mut stream(0, u64::MAX), limit as u64);
         let mut walks = Walks::new(killing.clone())?;
-        match known_scale {
-            Some(log_z) => pilots::rehearse(&mut walks, log_z, limit, stream, work)?,
-            None => pilots::tune(&mut walks, Effort::for_draws(draws), limit, stream, work)?,
-        }
-        Ok(Forest::boxed(killing.clone(), walks, error_bound))
-    };
-    let too_slow = |outcome: &Result<_>| {
-        outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::TooLarge)
+        let tuned = match known_scale {
+            Some(log_z) => pilots::rehearse(&mut walks, log_z, limit, stream, work),
+            None => pilots::tune(&mut walks, Effort::for_draws(draws), limit, stream, work),
+        };
+        walk::if_in_time(tuned.map(|()| Forest::boxed(killing.clone(), walks, error_bound)))
     };
 
     let brisk = 2e4 + 30.0 * (network.nodes() + network.heads.len()) as f64;
-    let outcome = by_walks(brisk);
-    if !too_slow(&outcome) {
-        return outcome;
+    if let Some(method) = by_walks(brisk)? {
+        return Ok(method);
     }
     let Some(pattern) = network.pattern_if_small(work)? else {
-        return by_walks(3e8 + 4.0 * brisk).map_err(|error| match error.kind() {
-            ErrorKind::TooLarge => {
-                error.advise("it is also too large to factor, so narrow the range of its weights")
-            }
-            _ => error,
-        });
+        return by_walks(most_steps)?.ok_or_else(|| walk::too_slow(network));
     };
     let (tries, forests) = killing.wanted().map_or((1.0, 1.0), |size| (usual_tries(size), FORESTS));
     let rival =
-        30.0 * pattern.factor_seconds() + draws * tries * Elimination::seconds(network, pattern);
+        30.0 * pattern.factor_seconds() + draws * tries * Regrower::seconds(network, pattern);
     let break_even = rival / ((FORESTS + draws * forests) * STEP_SECONDS);
-    if break_even > 2.0 * brisk {
-        let outcome = by_walks(break_even);
-        if !too_slow(&outcome) {
-            return outcome;
-        }
+    if break_even > 2.0 * brisk
+        && let Some(method) = by_walks(break_even)?
+    {
+        return Ok(method);
     }
-    match known_scale {
-        Some(log_z) => {
-            Ok(Forest::boxed(killing.clone(), Elimination::new(killing.clone(), log_z, work)?, 0.0))
-        }
-        None => by_elimination(killing.clone(), work),
+    by_elimination(killing.clone(), known_scale, work)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+    use crate::graph::Graph;
+    use crate::law::{Law, Size};
+    use crate::work::Control;
+
+    /// A forest of this path takes about a million steps.
+    #[test]
+    fn slow_walks_are_refused_where_there_is_no_factor() {
+        let graph = Graph::joining(1000, (1..1000).map(|vertex| (vertex - 1, vertex, 1.0)));
+        graph.network().forgo_factor();
+        let kernel = Arc::new(LaplacianPinv::new(graph, &Default::default()).unwrap());
+        let law = Law::new(kernel, Size::Fixed(1), &Default::default(), 1.0).unwrap();
+        let (killing, work) = (Arc::new(Killing::new(&law).unwrap()), Control::default().start());
+        assert!(build(killing.clone(), 1.0, 0.0, 1e8, &work).is_ok());
+        let error = build(killing, 1.0, 0.0, 1e5, &work).err().unwrap();
+        assert!(error.kind() == ErrorKind::TooLarge && error.to_string().contains("random walks"));
     }
 }

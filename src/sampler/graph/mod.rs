@@ -1,9 +1,11 @@
 //! Methods for the kernels of a graph.
 
+mod coins;
 mod elimination;
 mod first_path;
 mod forest;
-mod link_cut;
+mod guide;
+mod lottery;
 pub(super) mod modes;
 mod pilots;
 mod tries;

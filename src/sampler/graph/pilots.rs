@@ -37,7 +37,7 @@ pub(super) fn rehearse(
     walks.census(limit, stream, work).map(drop)
 }
 
-/// Sets the scale that the law aims at. `TooLarge` if a forest takes more than `limit` steps.
+/// Sets the scale that the law aims at. Fails if a forest takes more than `limit` steps.
 pub(super) fn tune(
     walks: &mut Walks,
     effort: Effort,
@@ -74,17 +74,29 @@ pub(super) fn tune(
         last: None,
     };
     let (aim, start) = (Aim::Likely(size), killing.first_guess()?);
-    let (mut log_z, _) = scaling::tune(aim, killing.rank, start, killing.highest, |log_z| {
-        pilots.moments(log_z, effort)
+    let mut last_step = 0.0;
+    let (log_z, _) = scaling::tune(aim, killing.rank, start, killing.highest, |log_z| {
+        let found = pilots.moments(log_z, effort)?;
+        // From this near, one more step lands close enough to need no pilot.
+        let is_near = (found.mean - size as f64).abs() < 4.0 * found.variance.sqrt();
+        if is_casual && is_near && pilots.slope > 0.6 && size.min(killing.rank - size) > 30 {
+            last_step = pilots.step_to(size as f64, found.mean);
+            return Ok(Moments { mean: size as f64, ..found });
+        }
+        Ok(found)
     })?;
     if let Some(mean) = mean {
         let found = pilots.moments(log_z, Effort(REFINING))?.mean;
-        log_z += (pilots.log_odds(mean) - pilots.log_odds(found)) / pilots.slope;
+        last_step = pilots.step_to(mean, found);
     }
+    let log_z = (log_z + last_step).min(killing.highest);
     if stand_in.is_some() || mean.is_some() {
-        rehearse(walks, log_z.min(killing.highest), limit, stream, work)?;
+        rehearse(walks, log_z, limit, stream, work)
+    } else if last_step != 0.0 {
+        walks.set_scale(log_z, work)
+    } else {
+        Ok(())
     }
-    Ok(())
 }
 
 struct Pilots<'a> {
@@ -104,6 +116,11 @@ struct Pilots<'a> {
 impl Pilots<'_> {
     fn log_odds(&self, mean: f64) -> f64 {
         (mean / (self.rank - mean)).ln()
+    }
+
+    /// How far ln z must move, for the mean size to go from `found` to `wanted`.
+    fn step_to(&self, wanted: f64, found: f64) -> f64 {
+        (self.log_odds(wanted) - self.log_odds(found)) / self.slope
     }
 
     fn moments(&mut self, log_z: f64, effort: Effort) -> Result<Moments> {

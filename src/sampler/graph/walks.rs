@@ -1,32 +1,26 @@
 //! Forests by Wilson's algorithm with killing, and a rejection step that costs few whole forests.
 //!
-//! A step that would enter the forest ends its walk whether or not the walk is killed there, so
-//! the rest of the forest does not depend on that coin, and it can be tossed last. These deferred
-//! coins are made to share one bias. A try is accepted if a uniform u falls below the binomial
-//! chance that they give just the roots that are missing. With u drawn first, the try is abandoned
-//! as soon as there are so many coins that no count has a chance of u. Most tries end very early,
-//! and the law is exactly that of plain rejection.
+//! A try is accepted if a uniform u falls below the chance that its [coins](super::coins) give just
+//! the roots that are missing. With u drawn first, the try is abandoned as soon as there are so many
+//! coins that no count has a chance of u. Most tries end very early, and the law is exactly that of
+//! plain rejection.
 
 use std::sync::Arc;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use super::coins::{BIAS, Fate, Trail, log_binomial, most_coins};
 use super::first_path::FirstPath;
 use super::pilots::{self, Effort};
 use super::tries::Grower;
-use crate::error::{Result, failure};
+use crate::error::Result;
 use crate::graph::walk::{Meter, Walker};
 use crate::infer::graph::Killing;
 use crate::memory::Grow;
 use crate::random::Stream;
 use crate::work::Work;
 
-/// The bias of every deferred coin.
-const BIAS: f64 = 0.125;
-/// No count of independent coins is likelier than this over its standard deviation (Baillon,
-/// Cominetti and Vaisman 2016).
-const PEAK: f64 = 0.4689;
 /// 2⁶⁴: random bits over this are uniform on [0, 1].
 const BITS: f64 = 18_446_744_073_709_551_616.0;
 
@@ -42,11 +36,12 @@ pub(super) struct Census {
 pub(super) struct Walks {
     pub killing: Arc<Killing>,
     walker: Walker,
-    first_path: Option<Arc<FirstPath>>,
+    first_path: FirstPath,
+    trail: Trail,
     log_z: f64,
-    /// Random bits above this neither kill a walk nor defer a coin, at any node.
+    /// Random bits above this neither kill a walk nor give it a coin, at any node.
     gate: u64,
-    /// The nodes whose coins are deferred.
+    /// The nodes whose coins are not tossed yet.
     coins: Vec<usize>,
 }
 
@@ -54,28 +49,22 @@ impl Walks {
     /// Walks that must still be given a scale.
     pub fn new(killing: Arc<Killing>) -> Result<Self> {
         let walker = Walker::new(killing.laplacian.network.clone())?;
-        let first_path = FirstPath::by_rejection(&killing)?.map(Arc::new);
-        Ok(Self { killing, walker, first_path, log_z: 0.0, gate: 0, coins: Vec::new() })
+        let first_path = FirstPath::new(&killing)?;
+        let (trail, coins) = Default::default();
+        Ok(Self { killing, walker, first_path, trail, log_z: 0.0, gate: 0, coins })
     }
 
     pub fn set_scale(&mut self, log_z: f64, work: &Work) -> Result<()> {
         let chance = chances(&self.killing, log_z);
         let likeliest = self.killing.drawable().fold(0.0, |most: f64, node| most.max(chance(node)));
         (self.log_z, self.gate) = (log_z, ((likeliest / BIAS * BITS) as u64).saturating_add(1));
-        if !self.first_path.as_ref().is_some_and(|first| first.suits_every_scale()) {
-            self.first_path = Some(Arc::new(FirstPath::steered(&self.killing, log_z, work)?));
-        }
-        Ok(())
+        self.first_path.set_scale(&self.killing, log_z, work)
     }
 
     /// Walks for pilots, if rough first paths would save solves and shift the size by little.
     pub fn stand_in(&self, size: usize) -> Result<Option<Self>> {
-        let is_exact = self.first_path.as_ref().is_some_and(|first| first.suits_every_scale());
-        if is_exact || size < 16 * self.killing.live.len().pow(2) {
-            return Ok(None);
-        }
-        let first_path = Some(Arc::new(FirstPath::rough(&self.killing)?));
-        Ok(Some(Self { first_path, ..self.fork()? }))
+        let rough = self.first_path.rough().filter(|_| size >= 16 * self.killing.live.len().pow(2));
+        rough.map(|first_path| Ok(Self { first_path, ..self.fork()? })).transpose()
     }
 
     /// Grows a whole forest in at most `limit` steps.
@@ -103,34 +92,38 @@ impl Walks {
         meter: &mut Meter,
         roots: &mut Vec<usize>,
     ) -> Result<Option<f64>> {
-        let Self { killing, walker, first_path, log_z, gate, coins } = self;
-        let first_path =
-            first_path.as_ref().ok_or_else(|| failure!(Internal, "walks have no scale"))?;
+        let Self { killing, walker, first_path, trail, log_z, gate, coins } = self;
         let (chance, gate, mut hazard) = (chances(killing, *log_z), *gate, 0.0);
         roots.clear();
         coins.clear();
+        trail.clear();
         walker.clear();
         killing.pins.iter().for_each(|&node| walker.plant(node));
-        for nodes in &killing.live {
+        for (component, nodes) in killing.live.iter().enumerate() {
             let is_killed = |node, bits| bits <= gate && (bits as f64) < chance(node) * BITS;
-            first_path.grow(killing, nodes, walker, is_killed, stream, meter)?;
+            first_path.grow(killing, component, walker, is_killed, stream, meter)?;
             let mut rest = nodes.clone();
             while let Some(start) = walker.next_scouted(rest.clone(), stream) {
-                let mut fate = Fate::Passes;
-                let end = walker.wander(start, stream, meter, |node, bits, arrives| {
-                    if bits <= gate {
-                        hazard += chance(node);
-                        fate = Fate::of(chance(node), bits as f64 / BITS, arrives);
+                let mut unfinished = Some([start; 2]);
+                while let Some([first, reached]) = unfinished {
+                    let mut fate = Fate::Passes;
+                    let end = walker.wander(reached, stream, meter, |node, bits| {
+                        if bits <= gate {
+                            hazard += chance(node);
+                            fate = Fate::of(chance(node), bits as f64 / BITS);
+                        }
+                        fate != Fate::Passes
+                    })?;
+                    if fate == Fate::Passes && trail.is_empty() {
+                        walker.graft(first, end);
+                        break;
                     }
-                    fate != Fate::Passes
-                })?;
-                if fate != Fate::Passes {
-                    if fate == Fate::Killed { &mut *roots } else { &mut *coins }.try_push(end)?;
+                    unfinished =
+                        trail.extend(walker, [first, end], fate, stream, [roots, coins])?;
                     if roots.len() > most_roots || coins.len() > most_coins {
                         return Ok(None);
                     }
                 }
-                walker.graft(start, end);
                 rest.start = start;
             }
         }
@@ -143,43 +136,6 @@ impl Walks {
 fn chances(killing: &Killing, log_z: f64) -> impl Fn(usize) -> f64 + Copy {
     let (rates, laplacian) = (killing.rates(log_z), &*killing.laplacian);
     move |node| rates(node).map_or(0.0, |rate| rate / (rate + laplacian.network.degree(node)))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Passes,
-    Killed,
-    Deferred,
-}
-
-impl Fate {
-    /// What a uniform number means for a step. Killed, plus [`BIAS`] of deferred, is `chance`.
-    fn of(chance: f64, uniform: f64, arrives: bool) -> Self {
-        let (killed, deferred) = match arrives {
-            false => (chance, 0.0),
-            true if chance <= BIAS => (0.0, chance / BIAS),
-            true => ((chance - BIAS) / (1.0 - BIAS), f64::INFINITY),
-        };
-        if uniform < killed {
-            Self::Killed
-        } else if uniform < deferred {
-            Self::Deferred
-        } else {
-            Self::Passes
-        }
-    }
-}
-
-/// With more deferred coins than this, no count of roots has the chance `bar`.
-fn most_coins(bar: f64) -> usize {
-    ((PEAK / bar).powi(2) / (BIAS * (1.0 - BIAS))) as usize
-}
-
-/// The logarithm of the chance that `heads` of `coins` deferred coins make roots.
-fn log_binomial(coins: usize, heads: usize) -> f64 {
-    let fewer = heads.min(coins - heads);
-    let ways: f64 = (0..fewer).map(|at| ((coins - at) as f64 / (at + 1) as f64).ln()).sum();
-    ways + heads as f64 * BIAS.ln() + (coins - heads) as f64 * (1.0 - BIAS).ln()
 }
 
 impl Grower for Walks {
@@ -209,26 +165,13 @@ impl Grower for Walks {
 
     fn fork(&self) -> Result<Self> {
         let (killing, first_path) = (self.killing.clone(), self.first_path.clone());
-        Ok(Self { killing, walker: self.walker.fork()?, first_path, coins: Vec::new(), ..*self })
+        let (walker, (trail, coins)) = (self.walker.fork()?, Default::default());
+        Ok(Self { killing, walker, first_path, trail, coins, ..*self })
     }
 
     fn retuned(&self, stream: &mut Stream, work: &Work) -> Result<Option<Self>> {
         let mut walks = self.fork()?;
         pilots::tune(&mut walks, Effort::THOROUGH, u64::MAX, stream, work)?;
         Ok(Some(walks))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_count_is_likelier_than_an_abandoned_try_assumes() {
-        for coins in 1..400 {
-            let chances = || (0..=coins).map(|heads| log_binomial(coins, heads).exp());
-            assert!((chances().sum::<f64>() - 1.0).abs() < 1e-11);
-            assert!(chances().all(|chance| coins <= most_coins(chance)));
-        }
     }
 }

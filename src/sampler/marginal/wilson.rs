@@ -1,14 +1,17 @@
 //! `wilson`: spanning trees, by loop-erased random walks (Wilson 1996).
+//!
+//! The tree is independent of the loops that were erased, and so of the steps taken. So walks that
+//! run long can be given up for elimination, without any bias.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rand::RngExt;
+use once_cell::sync::OnceCell;
 
-use crate::error::{Result, ensure};
-use crate::graph::Network;
-use crate::graph::factor::Factor;
-use crate::graph::walk::{Meter, Walker};
+use crate::error::Result;
+use crate::graph::regrowth::{Regrower, Soil};
+use crate::graph::walk::{self, Meter, STEP_SECONDS, Walker};
+use crate::graph::{Network, once};
 use crate::infer::marginal::spanning::{Circuit, applies, edge_nodes, graph_of};
 use crate::memory::{self, Grow};
 use crate::random::Stream;
@@ -18,23 +21,17 @@ use crate::work::Work;
 pub(super) const ENTRY: MethodEntry =
     MethodEntry { name: "wilson", applies, chain: false, any_size: true, power: false, plan };
 
-const SECONDS_PER_STEP: f64 = 6e-9;
-/// With weights closer than this, no walk is trapped for long.
-const SAFE_SPAN: f64 = 1e3;
-const MOST_SECONDS: f64 = 3600.0;
-
 fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
     let (law, graph) = (&request.law, graph_of(&request.law)?);
     let build = move |work: &Work| -> Result<Box<dyn Method>> {
         let circuit = Circuit::new(law, graph, work)?;
         let (network, ends) = (circuit.core.network().clone(), edge_nodes(&circuit.core)?);
-        let roots = roots(&network)?;
-        let steered = must_steer(&network, &roots, work)?;
-        let tables = Arc::new(Tables { circuit, ends, roots, steered });
-        Ok(Box::new(Wilson { walker: Walker::new(network)?, tables }))
+        let tables =
+            Arc::new(Tables { circuit, ends, roots: roots(&network)?, fallback: OnceCell::new() });
+        Ok(Box::new(Wilson { walker: Walker::new(network)?, tables, regrower: None }))
     };
     // Every other method starts by solving for the whole matrix.
-    let seconds = request.draws * graph.edges() as f64 * SECONDS_PER_STEP;
+    let seconds = request.draws * graph.edges() as f64 * STEP_SECONDS;
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
 }
 
@@ -48,64 +45,102 @@ fn roots(network: &Network) -> Result<Vec<usize>> {
     }))
 }
 
-/// Whether heavy edges would hold walks for so long that a factorisation a step is quicker.
-fn must_steer(network: &Network, roots: &[usize], work: &Work) -> Result<bool> {
-    if network.span() < SAFE_SPAN
-        || (network.span() < SAFE_SPAN.powi(3) && network.suits_gradients(work)?)
-    {
-        return Ok(false);
-    }
-    let Some(pattern) = network.pattern_if_small(work)? else { return Ok(false) };
-    let factor =
-        Factor::new(network, |node| roots.binary_search(&node).is_err().then_some(0.0), work)?;
-    let visits = factor.inverse_diagonal(work)?.into_iter().enumerate();
-    let walking =
-        SECONDS_PER_STEP * visits.map(|(node, own)| own * network.degree(node)).sum::<f64>();
-    let steering = network.nodes() as f64 * (pattern.factor_seconds() + pattern.solve_seconds());
-    ensure!(
-        walking.min(steering) < MOST_SECONDS,
-        TooLarge,
-        "with weights that differ by a factor of {:.0e}, a spanning tree of this graph would take \
-         over an hour; narrow their range, or put the heaviest edges in \"include\"",
-        network.span()
-    );
-    Ok(steering < walking)
-}
-
 struct Tables {
     circuit: Circuit,
     /// The nodes of each edge of the core.
     ends: Vec<[u32; 2]>,
-    /// One node of each component, ascending.
+    /// One node of each component.
     roots: Vec<usize>,
-    steered: bool,
+    fallback: OnceCell<Arc<Soil>>,
 }
 
 struct Wilson {
     tables: Arc<Tables>,
     walker: Walker,
+    regrower: Option<Regrower>,
+}
+
+impl Wilson {
+    /// Leaves each node's parent in a tree as its exit.
+    fn grow(&mut self, stream: &mut Stream, work: &Work) -> Result<()> {
+        let network = self.tables.circuit.core.network().clone();
+        let brisk = 1e3 + 10.0 * (network.nodes() + network.heads.len()) as f64;
+        if self.walk(brisk, stream, work)? {
+            return Ok(());
+        }
+        let pattern = network.pattern_if_small(work)?;
+        let limit = pattern.map_or(walk::most_steps(&network), |pattern| {
+            Regrower::seconds(&network, pattern) / STEP_SECONDS
+        });
+        if limit > 2.0 * brisk && self.walk(limit, stream, work)? {
+            return Ok(());
+        }
+        pattern.ok_or_else(|| walk::too_slow(&network))?;
+        self.regrow(&network, stream, work)
+    }
+
+    /// Gives whether walks finished a tree within `limit` steps.
+    fn walk(&mut self, limit: f64, stream: &mut Stream, work: &Work) -> Result<bool> {
+        let (walker, mut meter) = (&mut self.walker, Meter::new(limit as u64, work));
+        walker.clear();
+        for &root in &self.tables.roots {
+            walker.plant(root);
+            walker.set_exit(root, root);
+        }
+        let mut rest = 0..self.tables.circuit.core.vertices();
+        while let Some(start) = walker.next_scouted(rest.clone(), stream) {
+            let wandered = walker.wander(start, stream, &mut meter, |_, _| false);
+            let Some(end) = walk::if_in_time(wandered)? else { return Ok(false) };
+            walker.graft(start, end);
+            rest.start = start;
+        }
+        Ok(true)
+    }
+
+    fn regrow(&mut self, network: &Network, stream: &mut Stream, work: &Work) -> Result<()> {
+        let soil = once(&self.tables.fallback, || Soil::for_trees(network, work).map(Arc::new))?;
+        let regrower = self.regrower.take().map_or_else(|| Regrower::new(soil.clone()), Ok)?;
+        let regrower = self.regrower.insert(regrower);
+        // Rounding could pass an edge of the factor off as the graph's, once in 1e16 edges or so.
+        let is_edge = |&[a, b]: &[u32; 2]| {
+            let [few, many] = if network.arcs(a as usize).len() < network.arcs(b as usize).len() {
+                [a, b]
+            } else {
+                [b, a]
+            };
+            network.heads[network.arcs(few as usize)].contains(&many)
+        };
+        loop {
+            regrower.clear();
+            regrower.grow(0, stream, work, &mut Vec::new())?;
+            if regrower.edges.iter().all(is_edge) {
+                break;
+            }
+        }
+        // Each node's number of edges, and the exclusive or of their other ends. A leaf's is its parent.
+        let mut links = memory::zeroed::<[u32; 2]>(network.nodes())?;
+        for [own, other] in regrower.edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
+            let [count, others] = links[own as usize];
+            links[own as usize] = [count + 1, others ^ other];
+        }
+        (0..links.len()).for_each(|node| self.walker.set_exit(node, node));
+        for mut node in 0..links.len() {
+            while let [1, parent] = links[node] {
+                let [count, others] = links[parent as usize];
+                (links[node][0], links[parent as usize]) = (0, [count - 1, others ^ node as u32]);
+                self.walker.set_exit(node, parent as usize);
+                node = parent as usize;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Method for Wilson {
     fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-        let (Tables { circuit, ends, roots, steered }, walker) = (&*self.tables, &mut self.walker);
-        let (network, mut meter) = (circuit.core.network(), Meter::new(u64::MAX, work));
-        walker.clear();
-        for &root in roots {
-            walker.plant(root);
-            walker.set_exit(root, root);
-        }
-        let mut start = walker.next_outside(0);
-        while start < network.nodes() {
-            let end = match steered {
-                true => steer(walker, network, start, stream, work)?,
-                false => walker.wander(start, stream, &mut meter, |_, _, _| false)?,
-            };
-            walker.graft(start, end);
-            start = walker.next_outside(start);
-        }
-
-        let leads = |from: u32, to: u32| walker.exit(from as usize) == to as usize;
+        self.grow(stream, work)?;
+        let Tables { circuit, ends, .. } = &*self.tables;
+        let leads = |from: u32, to: u32| self.walker.exit(from as usize) == to as usize;
         let present = circuit.draw(ends.iter().map(|&[a, b]| leads(a, b) | leads(b, a)), stream)?;
         // Writing every edge and keeping those present avoids a branch that cannot be predicted.
         out.make_room(present.len())?;
@@ -120,50 +155,14 @@ impl Method for Wilson {
     }
 
     fn fork(&self) -> Result<Box<dyn Method>> {
-        Ok(Box::new(Self { tables: self.tables.clone(), walker: self.walker.fork()? }))
+        Ok(Box::new(Self {
+            tables: self.tables.clone(),
+            walker: self.walker.fork()?,
+            regrower: None,
+        }))
     }
 
     fn error_bound(&self) -> f64 {
         0.0
-    }
-}
-
-/// Draws a loop-erased walk without its loops: each step goes to a neighbour in proportion to the
-/// edge's weight times the chance of going on from there to the forest without meeting the path.
-fn steer(
-    walker: &mut Walker,
-    network: &Network,
-    start: usize,
-    stream: &mut Stream,
-    work: &Work,
-) -> Result<usize> {
-    let mut free = memory::collected((0..network.nodes()).map(|node| !walker.holds(node)))?;
-    let mut node = start;
-    loop {
-        free[node] = false;
-        let into_forest = |node| network.neighbours(node).filter(|&(next, _)| walker.holds(next));
-        let sources =
-            (0..free.len()).map(|node| [into_forest(node).map(|(_, weight)| weight).sum()]);
-        let mut chances = memory::collected(sources)?;
-        Factor::new(network, |node| free[node].then_some(0.0), work)?.solve(&mut chances);
-
-        let (mut chosen, mut total) = (node, 0.0);
-        for (next, weight) in network.neighbours(node) {
-            let weight = if walker.holds(next) { weight } else { weight * chances[next][0] };
-            total += weight;
-            if stream.random::<f64>() * total < weight {
-                chosen = next;
-            }
-        }
-        ensure!(
-            chosen != node,
-            TooLarge,
-            "the weights differ by more than double precision can hold"
-        );
-        walker.set_exit(node, chosen);
-        if walker.holds(chosen) {
-            return Ok(node);
-        }
-        node = chosen;
     }
 }

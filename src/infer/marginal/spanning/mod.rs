@@ -96,7 +96,7 @@ fn probabilities(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
     let circuit = Circuit::new(law, graph_of(law)?, work)?;
     let network = circuit.core.network();
     // The matrix-tree theorem.
-    let pivots = Factor::new(network, network.anchors()?, work)?.into_pivots();
+    let pivots = Factor::new(network, |_| Some(0.0), work)?.into_pivots();
     let logs =
         pivots.iter().filter(|&&pivot| pivot > 0.0).map(|pivot| pivot.ln() + network.unit.ln());
     let log_total = circuit.log_factor + logs.sum::<f64>();
@@ -119,29 +119,12 @@ impl Probabilities for Trees {
     /// An edge's probability is its weight times the resistance between its ends.
     fn inclusion(&mut self, out: &mut [f64], work: &Work) -> Result<()> {
         let core = &self.circuit.core;
-        let (network, ends) = (core.network(), edge_nodes(core)?);
-        let factor = Factor::new(network, network.anchors()?, work)?;
-        let (diagonal, mut chances) = factor.inverse_on_edges(&ends, work)?;
-        for (edge, (chance, ends)) in chances.iter_mut().zip(ends).enumerate() {
-            let (weight, [a, b]) = (
-                core.weight(edge).unwrap_or_default() / network.unit,
-                ends.map(|end| end as usize),
-            );
-            let terms = weight * (diagonal[a] + diagonal[b]);
-            *chance = terms - 2.0 * weight * *chance;
-            // Far from the anchor, a heavy edge's resistance is lost in that difference.
-            if terms > 1e7 {
-                work.tick("measuring heavy edges", edge as u64, core.edges() as u64)?;
-                let mut potentials = memory::zeroed(network.nodes())?;
-                potentials[b] = [weight];
-                Factor::new(network, |node| (node != a).then_some(0.0), work)?
-                    .solve(&mut potentials);
-                *chance = potentials[b][0];
-            }
-        }
-        out.copy_from_slice(
-            &self.circuit.chances(chances.into_iter().map(|chance| chance.clamp(0.0, 1.0)))?,
-        );
+        let factor = Factor::new(core.network(), |_| Some(0.0), work)?;
+        let resistances = factor.resistances(&edge_nodes(core)?, work)?.into_iter().enumerate();
+        let weight = |edge| core.weight(edge).unwrap_or_default() / core.network().unit;
+        let chances =
+            resistances.map(|(edge, resistance)| (weight(edge) * resistance).clamp(0.0, 1.0));
+        out.copy_from_slice(&self.circuit.chances(chances)?);
         Ok(())
     }
 }

@@ -1,0 +1,151 @@
+"""Meshes, strips and social graphs: the pseudo-inverse and spanning trees, through every call."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from math import isqrt
+from typing import Any
+
+import numpy as np
+from library import call, ffi, lib
+from numpy.typing import NDArray
+from watch import Case, Job, best, calling, drawing, including, make, making, options
+
+SIZES = (1_000, 30_000, 300_000)
+METHODS = ("forest", "elimination", "spectral", "down-up")
+
+Ends = NDArray[np.uint64]
+
+
+def lattice(rows: int, columns: int) -> Ends:
+    """Each vertex joins those beside, above and below it."""
+    cells = np.arange(rows * columns, dtype=np.uint64).reshape(rows, columns)
+    across = np.stack([cells[:, :-1].ravel(), cells[:, 1:].ravel()])
+    return np.hstack([across, np.stack([cells[:-1].ravel(), cells[1:].ravel()])])
+
+
+def social(n: int) -> Ends:
+    """Hubs, a fringe of trees, repeated edges, and a twentieth of the vertices in loose pairs."""
+    random, knit = np.random.default_rng(1), n - n // 40 * 2
+    tails = np.repeat(np.arange(knit), random.choice([1, 1, 2, 12], knit))
+    heads = (random.random(len(tails)) ** 2 * tails).astype(np.int64)
+    pairs = np.arange(knit, n).reshape(-1, 2).T
+    return np.ascontiguousarray(np.hstack([[tails, heads], pairs]), dtype=np.uint64)
+
+
+SHAPES: dict[str, Callable[[int], Ends]] = {
+    "mesh": lambda n: lattice(isqrt(n), isqrt(n)),
+    "strip": lambda n: lattice(n // 5, 5),
+    "social": social,
+    "rugged mesh": lambda n: lattice(isqrt(n), isqrt(n)),
+}
+
+
+@cache
+def arrays(shape: str, n: int) -> tuple[Any, ...]:
+    """The arguments that make a graph of about n vertices. Rugged weights span 12 orders."""
+    ends = SHAPES[shape](n)
+    count, is_rugged = ends.shape[1], shape.startswith("rugged")
+    weights = 10 ** (12 * np.random.default_rng(2).random(count)) if is_rugged else None
+    return int(ends.max()) + 1, count, *ends, weights
+
+
+def graph(shape: str, n: int) -> Any:
+    """A new graph, which knows nothing of its factor yet."""
+    return make("graph_from_edges", *arrays(shape, n))
+
+
+def afresh(shape: str, kernel: str, job: Callable[[Any, int], Job]) -> Callable[[int], Job]:
+    """A job on a kernel and its rank. It starts from the arrays, as kernels keep what they find."""
+
+    def prepare(n: int) -> Job:
+        def run(**values: Any) -> str | None:
+            made = graph(shape, n)
+            rank = lib.kdpp_graph_vertices(made) - lib.kdpp_graph_components(made)
+            return job(make(f"kernel_{kernel}", made), rank)(**values)
+
+        arrays(shape, n)
+        return run
+
+    return prepare
+
+
+def uneven(kernel: Any) -> NDArray[np.float64]:
+    """Qualities over several orders of magnitude."""
+    return np.random.default_rng(3).lognormal(size=lib.kdpp_kernel_size(kernel))
+
+
+def spaced(n: int, count: int) -> NDArray[np.uint64]:
+    """Evenly spaced items, among the first half."""
+    return np.linspace(0, n // 2, count).astype(np.uint64)
+
+
+def vertices(shape: str) -> Iterator[Case]:
+    """The pseudo-inverse. A factor of a mesh costs n^1.5, and one of a social graph n^3."""
+    factoring = {"strip": 1, "social": 3}.get(shape, 1.5)
+    growing = 1 if shape in ("mesh", "social") else factoring
+
+    def draw(name: str, job: Callable[[Any, int], Job], exponent: float = growing) -> Case:
+        prepare = afresh(shape, "laplacian_pinv", job)
+        return Case(f"{shape}: {name}", SIZES, prepare, exponent, METHODS)
+
+    def answer(name: str, job: Callable[[Any, int], Job], sizes: tuple[int, ...] = SIZES) -> Case:
+        return Case(f"{shape}: {name}", sizes, afresh(shape, "laplacian_pinv", job), factoring)
+
+    def on_items(name: str, *outputs: Any) -> Case:
+        return answer(
+            f"{name} of 24",
+            lambda kernel, rank: calling(f"kernel_{name}", kernel, spaced(rank, 24), 24, *outputs),
+        )
+
+    yield draw("k = 1", lambda kernel, _: drawing(kernel, 1))
+    yield draw("k = 1, 1,000 draws", lambda kernel, _: drawing(kernel, 1, 1000))
+    yield draw("k = 10, 300 draws", lambda kernel, _: drawing(kernel, 10, 300))
+    yield draw("k = 200", lambda kernel, _: drawing(kernel, 200))
+    yield draw("k = rank / 2", lambda kernel, rank: drawing(kernel, rank // 2), growing + 0.5)
+    yield draw("k = rank - 1", lambda kernel, rank: drawing(kernel, rank - 1))
+    yield draw("any size", lambda kernel, _: drawing(kernel, None))
+    yield draw("mean size 50", lambda kernel, _: drawing(kernel, None, expected_size=50), factoring)
+    yield draw("quality", lambda kernel, _: drawing(kernel, 200, quality=uneven(kernel)))
+    yield draw("exclude", lambda kernel, rank: drawing(kernel, 20, exclude=spaced(rank, 100)))
+    yield draw("include", lambda kernel, rank: drawing(kernel, 120, include=spaced(rank, 100)))
+    yield answer("power 4, k = 10", lambda kernel, _: drawing(kernel, 10, power=4), SIZES[:2])
+    yield answer("inclusion, k = 200", lambda kernel, _: including(kernel, 200), SIZES[:2])
+    yield answer("best 50", lambda kernel, _: best(kernel, 50))
+    yield on_items("log_det", np.empty(1))
+    yield on_items("submatrix", np.empty(24 * 24), 24 * 24)
+
+
+def edges(shape: str) -> Iterator[Case]:
+    """Spanning trees, and the graph's own calls."""
+    factoring = {"strip": 1, "social": 3}.get(shape, 1.5)
+
+    def case(name: str, job: Callable[[Any, int], Job], exponent: float = 1) -> Case:
+        return Case(f"{shape}: {name}", SIZES, afresh(shape, "spanning_tree", job), exponent)
+
+    def parsing(n: int) -> Job:
+        rows = zip(*(ends.tolist() for ends in arrays(shape, n)[2:4]), strict=True)
+        text = "".join(f"v{a},v{b}\n" for a, b in rows).encode()
+        return making("graph_parse", ffi.from_buffer(text), len(text))
+
+    def nearest(n: int) -> Job:
+        made, outputs = graph(shape, n), (np.empty(n, np.uint64), np.empty(n), n)
+        return calling("graph_nearest", made, spaced(n, 200), 200, options(), *outputs)
+
+    def commuting(n: int) -> Job:
+        return lambda: call("graph_commute_time", graph(shape, n), 0, n // 2, options(), np.empty(1))
+
+    drawn = factoring if shape.startswith("rugged") else 1
+    yield case("a spanning tree", drawing, drawn)
+    yield case("with quality", lambda kernel, k: drawing(kernel, k, quality=uneven(kernel)), drawn)
+    yield case("the best tree", best)
+    yield case("the edges' probabilities", including, factoring)
+    yield Case(f"{shape}: reading an edge list", SIZES, parsing)
+    yield Case(f"{shape}: nearest", SIZES, nearest)
+    yield Case(f"{shape}: commute time", SIZES, commuting, factoring)
+
+
+def cases() -> Iterator[Case]:
+    """Each shape in turn."""
+    for shape in SHAPES:
+        yield from vertices(shape)
+        yield from edges(shape)
