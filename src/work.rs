@@ -1,9 +1,10 @@
 //! Progress, cancellation and threads for one call.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, Weak, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -43,13 +44,15 @@ impl fmt::Debug for Control {
 }
 
 impl Control {
-    /// [`start`](Self::start), for a kernel's own work, which a sampler may ask for on one of the
-    /// library's threads. There it neither reports nor starts more.
+    /// [`start`](Self::start), for a kernel's own work. The call that asked for the entries hears of
+    /// it too, and can cancel it. On one of the library's threads it starts no more.
     pub(crate) fn start_anywhere(&self) -> Work {
-        match thread::current().name() {
+        let asker = OUTERMOST.try_with(|outermost| outermost.borrow().upgrade()).ok().flatten();
+        let work = match thread::current().name() {
             Some(THREAD_NAME) => Self::default().start(),
             _ => self.start(),
-        }
+        };
+        Work { asker, ..work }
     }
 
     /// Starts the clock for one call, on the calling thread.
@@ -66,7 +69,9 @@ impl Control {
                 cancelled: AtomicBool::new(false),
             })
         });
-        Work { threads, reporter, abandoned: None, overall: None }
+        let work = Work { threads, reporter, asker: None, abandoned: None, overall: None };
+        work.claim_thread();
+        work
     }
 }
 
@@ -86,6 +91,11 @@ fn clock() -> u64 {
     START.get_or_init(std::time::Instant::now).elapsed().as_nanos() as u64
 }
 
+thread_local! {
+    /// The reporter of the call that this thread is working for, while that lasts.
+    static OUTERMOST: RefCell<Weak<Reporter>> = const { RefCell::new(Weak::new()) };
+}
+
 struct Reporter {
     callback: Progress,
     caller: ThreadId,
@@ -98,6 +108,8 @@ impl Reporter {
     fn report_if_due(&self, stage: &str, done: u64, total: u64) {
         let is_due = clock() >= self.due.load(Relaxed);
         if is_due && thread::current().id() == self.caller && !self.cancelled.load(Relaxed) {
+            // The callback may call the library, and must not be run again from there.
+            self.due.store(u64::MAX, Relaxed);
             self.cancelled.store((self.callback)(stage, done, total).is_break(), Relaxed);
             self.due.store(clock() + BETWEEN_REPORTS.as_nanos() as u64, Relaxed);
         }
@@ -109,6 +121,8 @@ impl Reporter {
 pub(crate) struct Work {
     threads: usize,
     reporter: Option<Arc<Reporter>>,
+    /// In a kernel's own work: the reporter of the call that asked for it.
+    asker: Option<Arc<Reporter>>,
     /// Set when a job beside this one has failed.
     abandoned: Option<Arc<AtomicBool>>,
     /// What to report in place of a step's own progress.
@@ -116,6 +130,16 @@ pub(crate) struct Work {
 }
 
 impl Work {
+    fn claim_thread(&self) {
+        let Some(reporter) = self.asker.as_ref().or(self.reporter.as_ref()) else { return };
+        // The storage is gone if the host calls in while the thread exits.
+        let _ = OUTERMOST.try_with(|outermost| {
+            if outermost.borrow().strong_count() == 0 {
+                outermost.replace(Arc::downgrade(reporter));
+            }
+        });
+    }
+
     /// How many threads this call may use.
     pub fn threads(&self) -> usize {
         self.threads
@@ -136,7 +160,7 @@ impl Work {
     pub fn tick(&self, stage: &str, done: u64, total: u64) -> Result<()> {
         let (stage, done, total) = self.overall.unwrap_or((stage, done, total));
         let mut stop = self.abandoned.as_ref().is_some_and(|flag| flag.load(Relaxed));
-        if let Some(reporter) = &self.reporter {
+        for reporter in self.reporter.iter().chain(&self.asker) {
             reporter.report_if_due(stage, done, total);
             stop |= reporter.cancelled.load(Relaxed);
         }
@@ -175,6 +199,7 @@ impl Work {
             }
         };
         let drain = |state: &mut S| {
+            inner.claim_thread();
             let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             record(std::iter::from_fn(take).try_for_each(|(done, next)| {
                 inner.tick(stage, done as u64, total as u64)?;
@@ -214,5 +239,30 @@ impl Work {
             Some(Ok(pool)) => pool.install(|| factorise(faer::Par::rayon(self.threads))),
             _ => factorise(faer::Par::Seq),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_can_cancel_its_kernels_own_work_on_any_thread() {
+        let kernels_work = || {
+            let work = Control::default().start_anywhere();
+            (0..5000).try_for_each(|_| {
+                thread::sleep(Duration::from_millis(1));
+                work.tick("entries", 0, 0)
+            })
+        };
+        let progress: Progress = Arc::new(|_, _, _| ControlFlow::Break(()));
+        let call = Control { threads: 2, progress: Some(progress) }.start();
+        let mut finished = [false; 2];
+        let outcome = call.for_each("drawing", 0..2, &mut finished, |finished, _, _| {
+            kernels_work().map(|()| *finished = true)
+        });
+        assert!(outcome.is_err() && finished == [false; 2]);
+        drop(call);
+        assert!(Control::default().start_anywhere().tick("entries", 0, 0).is_ok());
     }
 }

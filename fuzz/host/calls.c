@@ -38,7 +38,10 @@ void sample(const kdpp_kernel *kernel) {
   if (TRY(kdpp_sampler_draw(sampler, items, ROOM, &count))) {
     EXPECT(any_size || count == k);
     expect_a_set(kernel, count);
-    if (TRY(kdpp_sampler_log_probability(sampler, items, count, reals))) EXPECT(*reals < 1e-3);
+    if (TRY(kdpp_sampler_log_probability(sampler, items, count, reals))) {
+      EXPECT(*reals < 1e-3);
+      EXPECT(*reals > -INFINITY || kdpp_sampler_error_bound(sampler) > 1e-3);
+    }
   }
   if (TRY(kdpp_sampler_inclusion(sampler, reals, ROOM))) {
     double total = 0;

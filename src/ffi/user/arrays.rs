@@ -70,7 +70,8 @@ pub unsafe extern "C" fn kdpp_kernel_features(
         creating(out, || {
             let options = given(options);
             options.check("the features kernel", Features::OPTIONS)?;
-            Ok(kdpp_kernel(Arc::new(Features::new(table(rows, (n, d), true, &options)?)?)))
+            let kernel = Features::new(table(rows, (n, d), true, &options)?)?;
+            Ok(kdpp_kernel(Arc::new(kernel.with_control(options.control()?))))
         })
     }
 }
@@ -92,7 +93,8 @@ pub unsafe extern "C" fn kdpp_kernel_points(
             let options = given(options);
             options.check("the points kernel", Points::OPTIONS)?;
             let params = PointsParams::from_options(&options)?;
-            Ok(kdpp_kernel(Arc::new(Points::new(table(rows, (n, d), true, &options)?, &params)?)))
+            let kernel = Points::new(table(rows, (n, d), true, &options)?, &params)?;
+            Ok(kdpp_kernel(Arc::new(kernel.with_control(options.control()?))))
         })
     }
 }
