@@ -59,6 +59,19 @@ def matrices() -> Iterator[Row]:
         )
 
 
+def full_rank() -> Iterator[Row]:
+    """An exact first draw from a rough kernel, which no low-rank factor helps."""
+    distances = 2.7 * cdist(cube(3000), cube(3000))
+    matrix = (1 + distances) * np.exp(-distances)
+    dense = partial(make, "kernel_dense", len(matrix), matrix)
+    # The factors keep DPPy's polynomials in range, and do not change the law.
+    for k, factor in ((50, 0.1), (300, 2), (1000, 20)):
+        theirs = once(partial(FiniteDPP("likelihood", L=factor * matrix).sample_exact_k_dpp, k))
+        ours = seconds(lambda k=k: first_draw(dense(), k, tolerance=0), 2)  # type: ignore[misc]
+        work = f"a Matérn matrix of full rank, 3,000 items, k = {k:,}, first, exact"
+        yield faster(work, ours, "DPPy", theirs, 2)
+
+
 def features() -> Iterator[Row]:
     """First and later draws from tall features."""
     rows = np.random.default_rng(1).normal(size=(100_000, 100))
@@ -183,5 +196,5 @@ def rows() -> Iterator[Row | str]:
         "G(n) is the Gaussian kernel of bandwidth 0.5 on n uniform points of the 5-dimensional "
         "unit cube. The peer is DPPy 0.3.3."
     )
-    for part in (matrices, features, callback, million, swaps, best, everywhere):
+    for part in (matrices, full_rank, features, callback, million, swaps, best, everywhere):
         yield from part()

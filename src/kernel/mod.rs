@@ -5,11 +5,13 @@ mod factory;
 pub mod graph;
 pub mod intersection;
 pub mod lhs;
+mod minor;
 mod table;
 mod traits;
 pub mod user;
 
 pub(crate) use factory::Builtin;
 pub use factory::KernelFactory;
+pub(crate) use minor::{MOST_IN_MINOR, log_minor_of_entries, read_square};
 pub use table::{Layout, Table};
 pub use traits::{Cost, Form, Kernel, Properties};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use faer::MatRef;
 
 use crate::error::{Index, Result, ensure, failure};
+use crate::linalg::square::largest_size;
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
 
@@ -158,9 +159,10 @@ impl Table {
 
     /// Refuses NaN and infinity.
     pub(super) fn require_finite(&self) -> Result<()> {
-        let Some(place) = self.values().iter().position(|value| !value.is_finite()) else {
+        if largest_size(self.values()).is_finite() {
             return Ok(());
-        };
+        }
+        let place = self.values().iter().position(|value| !value.is_finite()).unwrap_or_default();
         let (row, column) = match self.layout {
             Layout::Row => (place / self.columns, place % self.columns),
             Layout::Column => (place % self.rows, place / self.rows),

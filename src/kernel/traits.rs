@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::ffi::CStr;
 
-use super::Table;
+use super::{Table, log_minor_of_entries};
 use crate::error::{Index, Result, ensure, failure, quoted, suggestion};
+use crate::work::Control;
 use crate::{linalg, memory};
 
 /// Which matrix a kernel's entries belong to.
@@ -106,14 +107,18 @@ pub trait Kernel: Any + Send + Sync {
         None
     }
 
+    /// Who hears of the kernel's own long work, such as a large minor.
+    fn control(&self) -> Control {
+        Control::default()
+    }
+
     /// The logarithm of the minor of distinct items: minus infinity if it is singular.
     fn log_minor(&self, items: &[usize]) -> Result<f64> {
-        let mut matrix = memory::zeroed(memory::area(items.len(), items.len())?)?;
-        self.block(items, items, &mut matrix)?;
-        let log_det = linalg::log_det(&mut matrix, items, self.properties().symmetric)?;
+        let work = self.control().start_anywhere();
+        let log_det = log_minor_of_entries(self, items, &work)?;
         match self.features() {
             Some(table) if log_det == f64::NEG_INFINITY && items.len() <= table.columns() => {
-                Ok(linalg::log_squared_volume(&mut table.gather(items)?, table.columns()))
+                linalg::log_squared_volume(&mut table.gather(items)?, table.columns(), &work)
             }
             _ => Ok(log_det),
         }

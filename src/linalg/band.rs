@@ -10,7 +10,8 @@ use faer::linalg::triangular_solve::{
 use faer::{Accum, MatMut, MatRef, Par};
 
 use super::{
-    as_square, axpy, cholesky, cholesky_in_steps, dot, gram, on_threads, product, subtract_product,
+    as_square, axpy, cholesky, cholesky_in_steps, dot, gram, make_normal, on_threads, product,
+    subtract_product,
 };
 use crate::error::Result;
 use crate::memory;
@@ -170,20 +171,6 @@ impl Band {
         }
         Ok(Some(values))
     }
-}
-
-/// Replaces a vector by the v for which I - v vᵀ reflects it to the first axis, and gives where it lands.
-fn make_normal(vector: &mut [f64]) -> f64 {
-    let length = dot(vector, vector).sqrt();
-    if length < 1e-100 {
-        vector.fill(0.0);
-        return 0.0;
-    }
-    let image = -length.copysign(vector[0]);
-    vector[0] -= image;
-    let scale = (length * vector[0].abs()).sqrt().recip();
-    vector.iter_mut().for_each(|entry| *entry *= scale);
-    image
 }
 
 /// Replaces the lower triangle of A by that of Hᵀ A H. The reflections' product H is I - V T⁻¹ Vᵀ,

@@ -10,15 +10,14 @@ use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::{Accum, MatMut, MatRef, Par};
 
 use super::{on_threads, small_eigen};
-use crate::error::{Result, ensure, failure};
+use crate::error::{Result, ensure};
 use crate::memory;
 use crate::work::Work;
 
 /// Scratch space for a faer routine.
 pub(crate) fn scratch(needed: StackReq) -> Result<MemBuffer> {
     super::reserve()?;
-    MemBuffer::try_new(needed)
-        .map_err(|_| failure!(TooLarge, "there is not enough memory for a factorisation"))
+    memory::attempt(needed.size_bytes(), || MemBuffer::try_new(needed).ok())
 }
 
 /// Some values as a square matrix, column by column.

@@ -1,15 +1,11 @@
 //! Log determinants, and the test for a negative minor. Both judge rounding after scaling to a
 //! unit diagonal, so the scale of the matrix, or of any item, does not matter.
 
-use faer::Par;
-
 use super::square::Square;
-use super::{
-    Correlations, Pivoted, as_square, axpy, cholesky, cholesky_in_steps, dot, rounding_floor,
-};
+use super::{Correlations, Pivoted, as_square, axpy, cholesky_in_steps, dot, rounding_floor};
 use crate::error::{Error, Index, Result, ensure, failure};
 use crate::memory;
-use crate::work::{Control, Work};
+use crate::work::Work;
 
 /// How far single-precision arithmetic may move an entry, beside a diagonal of 1.
 pub(crate) const SINGLE_ROUNDING: f64 = 4e-6;
@@ -65,7 +61,12 @@ fn negative_minor(items: &[usize]) -> Error {
 
 /// The log determinant of the square matrix of `items`, which is overwritten: minus infinity if
 /// it is singular up to rounding, and an error if it is clearly negative.
-pub(crate) fn log_det(matrix: &mut [f64], items: &[usize], symmetric: bool) -> Result<f64> {
+pub(crate) fn log_det(
+    matrix: &mut [f64],
+    items: &[usize],
+    symmetric: bool,
+    work: &Work,
+) -> Result<f64> {
     let n = items.len();
     if let Some(place) = matrix.iter().position(|entry| !entry.is_finite()) {
         let (row, column) = (Index(items[place / n]), Index(items[place % n]));
@@ -81,16 +82,28 @@ pub(crate) fn log_det(matrix: &mut [f64], items: &[usize], symmetric: bool) -> R
         scales.iter_mut().for_each(|d| *d = if *d > 0.0 { 1.0 / d.sqrt() } else { 1.0 });
     }
     scale_both_sides(matrix, &scales);
-    let scaled = if symmetric { by_cholesky(matrix, items) } else { by_elimination(matrix, items) };
+    let scaled = if symmetric {
+        by_cholesky(matrix, items, work)
+    } else {
+        by_elimination(matrix, items, work)
+    };
     Ok(scaled? - 2.0 * scales.iter().map(|scale| scale.ln()).sum::<f64>())
+}
+
+/// The log determinant of a symmetric matrix, which is overwritten, with no care for rounding.
+/// It takes one thread, so that every caller gets the same digits.
+pub(crate) fn log_det_if_definite(matrix: &mut [f64], work: &Work) -> Result<Option<f64>> {
+    let failed = cholesky_in_steps(as_square(matrix), 0.0, &work.serial())?;
+    let roots = matrix.iter().step_by(matrix.len().isqrt() + 1);
+    Ok(failed.is_none().then(|| 2.0 * roots.map(|root| root.ln()).sum::<f64>()))
 }
 
 /// The log determinant of the dot products of some rows, which are overwritten. It never forms
 /// those products, so it resolves sets that [`log_det`] must call singular.
-pub(crate) fn log_squared_volume(rows: &mut [f64], width: usize) -> f64 {
+pub(crate) fn log_squared_volume(rows: &mut [f64], width: usize, work: &Work) -> Result<f64> {
     /// A unit row is in the others' span if it is this near.
     const IN_SPAN: f64 = 1e-10;
-    let mut rows: Vec<&mut [f64]> = rows.chunks_exact_mut(width).collect();
+    let mut rows = memory::collected(rows.chunks_exact_mut(width))?;
     let normalise = |row: &mut [f64]| {
         let length = dot(row, row).sqrt();
         row.iter_mut().for_each(|entry| *entry /= length);
@@ -98,6 +111,7 @@ pub(crate) fn log_squared_volume(rows: &mut [f64], width: usize) -> f64 {
     };
     let mut log_volume: f64 = rows.iter_mut().map(|row| normalise(row).ln()).sum();
     while log_volume.is_finite() {
+        work.tick("measuring the volume", 0, 0)?;
         let squared = |place: &usize| dot(rows[*place], rows[*place]).to_bits();
         let Some(longest) = (0..rows.len()).max_by_key(squared) else { break };
         let axis = rows.swap_remove(longest);
@@ -105,25 +119,24 @@ pub(crate) fn log_squared_volume(rows: &mut [f64], width: usize) -> f64 {
         log_volume += if length > IN_SPAN { length.ln() } else { f64::NEG_INFINITY };
         rows.iter_mut().for_each(|row| axpy(-dot(row, axis), axis, row));
     }
-    2.0 * log_volume
+    Ok(2.0 * log_volume)
 }
 
-fn by_cholesky(matrix: &[f64], items: &[usize]) -> Result<f64> {
+fn by_cholesky(matrix: &[f64], items: &[usize], work: &Work) -> Result<f64> {
     let n = items.len();
     let mut factor = memory::copied(matrix)?;
-    let failed = cholesky(as_square(&mut factor), 0.0, Par::Seq)?;
-    let roots = || factor.iter().step_by(n + 1);
-    if failed.is_none() && roots().all(|&root| root > 3e-3) {
-        return Ok(2.0 * roots().map(|root| root.ln()).sum::<f64>());
+    let plain = log_det_if_definite(&mut factor, work)?;
+    if let Some(plain) = plain.filter(|_| factor.iter().step_by(n + 1).all(|&root| root > 3e-3)) {
+        return Ok(plain);
     }
     // Only pivoting tells a small pivot from rounding.
-    let (source, work) = (Checked(matrix, n), Control::default().start());
-    if failed.is_some() {
+    let (source, work) = (Checked(matrix, n), &work.serial());
+    if plain.is_none() {
         factor.copy_from_slice(matrix);
-        require_semidefinite(&mut factor, items, &work)?;
+        require_semidefinite(&mut factor, items, work)?;
     }
     let mut pivoted = Pivoted::new(&source, memory::collected(0..n)?, memory::filled(n, 1.0)?)?;
-    while pivoted.extend(n, 1.0, &work)? {}
+    while pivoted.extend(n, 1.0, work)? {}
     Ok(if pivoted.rank() < n { f64::NEG_INFINITY } else { pivoted.log_det(n) })
 }
 
@@ -144,10 +157,10 @@ impl Correlations for Checked<'_> {
     }
 }
 
-fn by_elimination(matrix: &[f64], items: &[usize]) -> Result<f64> {
+fn by_elimination(matrix: &[f64], items: &[usize], work: &Work) -> Result<f64> {
     let n = items.len();
     let square = Square { size: n, values: memory::copied(matrix)? };
-    let lu = square.factorise(&Control::default().start())?;
+    let lu = square.factorise(work)?;
     let (factors, mut negative, mut smallest, mut total) = (&lu.factors, lu.odd, 1.0f64, 0.0);
     for step in 0..n {
         let pivot = factors[(step, step)];

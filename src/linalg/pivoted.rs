@@ -1,10 +1,11 @@
 //! Cholesky factorisation with pivoting, a block of pivots at a time, of a matrix that is never
 //! formed. It gives the numerical rank, a low-rank factor and the greedy set.
 
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef};
 
+use super::pivot_loops::{STRIP, finish_columns, score_all, subtract_earlier};
 use super::square::multiply;
-use super::{Correlations, SUSPECT, lanes, rounding_floor, subtract_product, vectorized};
+use super::{Correlations, SUSPECT, rounding_floor};
 use crate::error::Result;
 use crate::memory::{self, Grow};
 use crate::work::Work;
@@ -78,8 +79,34 @@ impl<'a> Pivoted<'a> {
     }
 
     /// The root of a place's residual, with its amplitude.
-    pub fn score(&self, place: usize) -> f64 {
+    fn score(&self, place: usize) -> f64 {
         self.amplitudes[place] * self.residuals[place].sqrt()
+    }
+
+    /// The score that a pivot had when it was taken.
+    pub fn pivot_score(&self, step: usize) -> f64 {
+        self.amplitudes[self.pivots[step]] * self.columns()[(self.pivots[step], step)]
+    }
+
+    /// The same factorisation over just the pivots and the scores above `bar`, with room for `rank`
+    /// columns. `None` if more than `most` scores are above it.
+    pub fn narrowed(&self, bar: f64, most: usize, rank: usize) -> Result<Option<Self>> {
+        let squares =
+            self.amplitudes.iter().zip(&self.residuals).map(|(a, left)| (a / bar).powi(2) * left);
+        if squares.clone().filter(|&square| square > 1.0).count() > most || bar <= 0.0 {
+            return Ok(None);
+        }
+        let above = squares.enumerate().filter(|(_, square)| *square > 1.0).map(|(place, _)| place);
+        let places = memory::collected(self.pivots.iter().copied().chain(above))?;
+        let pick = |values: &[f64]| memory::collected(places.iter().map(|&place| values[place]));
+        Ok(Some(Self {
+            items: self.items_at(&places)?,
+            amplitudes: pick(&self.amplitudes)?,
+            residuals: pick(&self.residuals)?,
+            factor: self.rows_with_room(&places, rank)?,
+            pivots: memory::collected(0..self.rank())?,
+            ..*self
+        }))
     }
 
     /// The `count` places of the highest positive scores, with the lowest of them last.
@@ -114,7 +141,9 @@ impl<'a> Pivoted<'a> {
             return Ok(false);
         }
         // More candidates give longer blocks, as long as their rows stay in the cache.
-        let count = ((1 << 16) / (self.rank() + 1)).min(self.items.len() / 12).clamp(64, 256);
+        let count = ((1 << 16) / (self.rank() + 1)).min(self.items.len() / 12).clamp(64, 256)
+            / STRIP
+            * STRIP;
         let mut candidates = self.leaders(count + 1)?;
         let runner_up = if candidates.len() > count { candidates.pop() } else { None };
         candidates.sort_unstable();
@@ -134,8 +163,7 @@ impl<'a> Pivoted<'a> {
         super::reserve()?;
         let (count, rank) = (candidates.len(), self.rank());
         let (items, most) = (self.items_at(candidates)?, count.min(limit - rank));
-        let mut rows = self.rows_at(candidates)?;
-        rows.make_room(memory::area(count, most)?)?;
+        let mut rows = self.rows_with_room(candidates, rank + most)?;
         let mut left = memory::collected(candidates.iter().map(|&place| self.residuals[place]))?;
         let amplitudes = memory::collected(candidates.iter().map(|&place| self.amplitudes[place]))?;
         let (mut chosen, mut scores) = (memory::with_capacity(most)?, memory::zeroed(count)?);
@@ -147,9 +175,7 @@ impl<'a> Pivoted<'a> {
             rows.resize(count * (depth + 1), 0.0);
             let (earlier, column) = rows.split_at_mut(count * depth);
             self.source.fill(&items[next..=next], &items, column)?;
-            let earlier = MatRef::from_column_major_slice(earlier, count, depth);
-            let out = MatMut::from_column_major_slice_mut(column, count, 1);
-            subtract_product(out, earlier, earlier.subrows(next, 1).transpose(), Par::Seq);
+            subtract_earlier(column, earlier, next);
             column[next] = left[next];
             let inverse_root = 1.0 / left[next].sqrt();
             for (x, left) in column.iter_mut().zip(&mut left) {
@@ -221,85 +247,14 @@ impl<'a> Pivoted<'a> {
 
     /// The factor's rows at some places, column by column.
     pub fn rows_at(&self, places: &[usize]) -> Result<Vec<f64>> {
-        let mut rows = memory::with_capacity(memory::area(places.len(), self.rank())?)?;
+        self.rows_with_room(places, self.rank())
+    }
+
+    fn rows_with_room(&self, places: &[usize], columns: usize) -> Result<Vec<f64>> {
+        let mut rows = memory::with_capacity(memory::area(places.len(), columns)?)?;
         for column in self.factor.chunks_exact(self.items.len().max(1)) {
             rows.extend(places.iter().map(|&place| column[place]));
         }
         Ok(rows)
     }
-}
-
-/// Fills `scores`, with 0 for a residual at or below `floor`, and gives the highest.
-fn score_all(amplitudes: &[f64], residuals: &[f64], floor: f64, scores: &mut [f64]) -> f64 {
-    vectorized(
-        #[inline(always)]
-        |_| {
-            // Numbers that are not negative have the order of their bits, whose maximum vectorises.
-            let mut highest = 0;
-            for ((score, amplitude), &left) in scores.iter_mut().zip(amplitudes).zip(residuals) {
-                *score = amplitude * if left > floor { left } else { 0.0 }.sqrt();
-                highest = score.to_bits().max(highest);
-            }
-            f64::from_bits(highest)
-        },
-    )
-}
-
-/// Solves for new columns against the pivots' `triangle`, and takes their squares off the residuals,
-/// down to one floor on the way and another at the end. An entry that takes far more than is left is
-/// rounding, and becomes 0 so that it cannot grow. Gives the place that overdraws most, if any clearly does.
-fn finish_columns(
-    columns: &mut [f64],
-    triangle: &[f64],
-    residuals: &mut [f64],
-    floors: (f64, f64),
-    work: &Work,
-) -> Result<Option<usize>> {
-    /// This many rows stay in registers.
-    const STRIP: usize = 64;
-    let (n, added) = (residuals.len(), triangle.len().isqrt());
-    let (mut solved, mut worst) = (memory::filled(added, [0.0; STRIP])?, (SUSPECT, None));
-    for (first, residuals) in (0..).step_by(STRIP).zip(residuals.chunks_mut(STRIP)) {
-        if first % (256 * STRIP) == 0 {
-            work.tick("factorising the kernel", 0, 0)?;
-        }
-        let (height, mut left) = (residuals.len(), [0.0; STRIP]);
-        left[..height].copy_from_slice(residuals);
-        for (out, column) in solved.iter_mut().zip(columns.chunks_exact(n)) {
-            out[..height].copy_from_slice(&column[first..first + height]);
-        }
-        let lowest = vectorized(
-            #[inline(always)]
-            |arithmetic| {
-                let mut lowest = [0.0; STRIP];
-                for (step, row) in triangle.chunks_exact(added).enumerate() {
-                    let mut x = solved[step];
-                    for (earlier, &entry) in solved[..step].iter().zip(row) {
-                        x = lanes(|at| arithmetic.mul_add(-entry, earlier[at], x[at]));
-                    }
-                    let (inverse, floor) =
-                        (1.0 / row[step], if step + 1 < added { floors.0 } else { floors.1 });
-                    for at in 0..STRIP {
-                        let entry = x[at] * inverse;
-                        let rest = left[at] - entry * entry;
-                        x[at] = if rest < -left[at] { 0.0 } else { entry };
-                        left[at] = if rest > floor { rest } else { 0.0 };
-                        lowest[at] = if rest < lowest[at] { rest } else { lowest[at] };
-                    }
-                    solved[step] = x;
-                }
-                lowest
-            },
-        );
-        for (solved, column) in solved.iter().zip(columns.chunks_exact_mut(n)) {
-            column[first..first + height].copy_from_slice(&solved[..height]);
-        }
-        residuals.copy_from_slice(&left[..height]);
-        for (place, &rest) in (first..).zip(&lowest[..height]) {
-            if rest < worst.0 {
-                worst = (rest, Some(place));
-            }
-        }
-    }
-    Ok(worst.1)
 }

@@ -171,6 +171,32 @@ impl Square {
         eigenpairs(copy.view_mut().transpose_mut(), work)
     }
 
+    /// The eigenvalues of a symmetric matrix whose largest entries are not far from 1.
+    #[allow(dead_code)]
+    pub fn symmetric_eigenvalues(&self, work: &Work) -> Result<Vec<f64>> {
+        let mut values = memory::zeroed(self.size)?;
+        on_threads(self.cube(), work, |par| {
+            let needed = evd::self_adjoint_evd_scratch::<f64>(
+                self.size,
+                ComputeEigenvectors::No,
+                par,
+                Default::default(),
+            );
+            let (mut room, out) =
+                (scratch(needed)?, ColMut::from_slice_mut(&mut values).as_diagonal_mut());
+            evd::self_adjoint_evd(
+                self.view().transpose(),
+                out,
+                None,
+                par,
+                MemStack::new(&mut room),
+                Default::default(),
+            )
+            .map_err(|_| failure!(Internal, "the eigenvalues did not converge"))
+        })?;
+        Ok(values)
+    }
+
     /// The eigenvalues of any matrix.
     pub fn eigenvalues(&self, work: &Work) -> Result<Vec<Complex64>> {
         let (size, none) = (self.size, ComputeEigenvectors::No);

@@ -42,6 +42,18 @@ fn it_beats_the_greedy_set() {
 }
 
 #[test]
+fn items_set_aside_too_early_are_taken_up_again() {
+    // Forty groups of near copies keep their scores level, and then those fall far below the lone items'.
+    let (n, k) = (6000, 60);
+    let entry = |i: usize, j: usize| match (i < 2000, j < 2000) {
+        (true, true) => f64::from(i % 40 == j % 40) + 1e-3 * f64::from(i == j),
+        _ => 0.5 * f64::from(i == j),
+    };
+    let set = best(&try_callback(n, entry).unwrap(), k, &BestOptions::default()).unwrap();
+    assert_eq!(set.iter().filter(|&&item| item >= 2000).count(), 20);
+}
+
+#[test]
 fn it_finds_rare_items_among_too_many_to_hold() {
     // All but 30 scattered items are the same, so only a pass over them all finds a full set.
     let (n, k) = (1_200_000, 30);

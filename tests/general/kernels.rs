@@ -209,3 +209,48 @@ fn a_kernel_added_from_rust_gets_the_general_methods() {
     assert_eq!(best(&kernel, 2, &BestOptions::default()).unwrap(), [5, 11]);
     assert_eq!(sampler(&kernel, 4, &SamplerOptions::default()).draw().unwrap().len(), 4);
 }
+
+#[test]
+fn features_are_the_same_in_either_layout() {
+    // There are more rows than the kernel keeps of a column-major table.
+    let (n, d) = (5000, 3);
+    let rows = centred(n * d, 1);
+    let columns = Vec::from_iter((0..n * d).map(|at| rows[at % n * d + at / n]));
+    let by_columns =
+        registry::create("features", &matrix(&columns, n).with("layout", "column")).unwrap();
+    for items in [vec![7, 7 + 2048, 4999, 7], Vec::from_iter(2040..2070)] {
+        let expected =
+            gram(&Vec::from_iter(items.iter().flat_map(|item| &rows[item * d..][..d]).copied()), d);
+        for kernel in [&by_columns, &features(&rows, d)] {
+            let found = kernel.submatrix(&items).unwrap();
+            found.iter().zip(&expected).for_each(|(a, b)| assert_close(*a, *b, 1e-14));
+            let mut diagonal = [0.0];
+            kernel.diagonal(items[2], &mut diagonal).unwrap();
+            assert_close(diagonal[0], expected[2 * items.len() + 2], 1e-14);
+        }
+    }
+}
+
+#[test]
+fn a_kernels_own_work_can_be_cancelled() {
+    let armed = Arc::new(AtomicBool::new(false));
+    let seen = armed.clone();
+    let slow = move |rows: &[usize], columns: &[usize], out: &mut [f64]| {
+        std::thread::sleep(Duration::from_millis(if seen.load(SeqCst) { 30 } else { 0 }));
+        out.iter_mut().enumerate().for_each(|(at, out)| *out = f64::from(rows[at] == columns[at]));
+        Ok(())
+    };
+    let seen = armed.clone();
+    let stop = move |_: &str, _, _| {
+        if seen.load(SeqCst) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let control = Control { threads: 1, progress: Some(Arc::new(stop)) };
+    let params = CallbackParams {
+        matrix: MatrixParams { control, ..Default::default() },
+        thread_safe: false,
+    };
+    let kernel: Arc<dyn Kernel> = Arc::new(Callback::batched(600, slow, &params).unwrap());
+    armed.store(true, SeqCst);
+    assert_fails(kernel.info("rank"), Cancelled, &[]);
+    assert_fails(kernel.log_det(&Vec::from_iter(0..600)), Cancelled, &[]);
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use kdpp::ErrorKind::TooLarge;
+use kdpp::infer::best;
 use kdpp::kernel::user::{Callback, CallbackParams};
 use kdpp::{Control, Kernel, SamplerOptions};
 
@@ -28,6 +29,18 @@ pub fn assert_inclusion(
     let mean = k as f64 / inclusion.len() as f64;
     let flatter: Vec<f64> = inclusion.iter().map(|p| 0.5 * p + 0.5 * mean).collect();
     assert!(inclusion_p_value(&flatter, &items, count) < SIGNIFICANCE);
+}
+
+/// The same kernel through a callback, with counts of its calls and entries.
+fn counted(inner: Arc<dyn Kernel>) -> (Arc<dyn Kernel>, Arc<[AtomicUsize; 2]>) {
+    let (n, counts) = (inner.size(), Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]));
+    let seen = counts.clone();
+    let batch = move |rows: &[usize], columns: &[usize], out: &mut [f64]| {
+        seen[0].fetch_add(1, Relaxed);
+        seen[1].fetch_add(out.len(), Relaxed);
+        inner.entries(rows, columns, out)
+    };
+    (Arc::new(Callback::batched(n, batch, &CallbackParams::default()).unwrap()), counts)
 }
 
 #[test]
@@ -103,16 +116,8 @@ fn auto_weighs_set_up_against_draws() {
 #[test]
 fn a_large_callback_is_read_sparingly_and_in_batches() {
     on_small_stack(|| {
-        let (n, inner) = (200_000, gaussian(200_000, 5, 0.5));
-        let counts = Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]);
-        let seen = counts.clone();
-        let batch = move |rows: &[usize], columns: &[usize], out: &mut [f64]| {
-            seen[0].fetch_add(1, Relaxed);
-            seen[1].fetch_add(out.len(), Relaxed);
-            inner.entries(rows, columns, out)
-        };
-        let kernel: Arc<dyn Kernel> =
-            Arc::new(Callback::batched(n, batch, &CallbackParams::default()).unwrap());
+        let n = 200_000;
+        let (kernel, counts) = counted(gaussian(n, 5, 0.5));
         let mut sampler = sampler(&kernel, 50, &SamplerOptions::default());
         sampler.draw().unwrap();
         assert!(sampler.error_bound() <= 1e-6);
@@ -147,4 +152,54 @@ fn a_draw_depends_only_on_its_number() {
         assert_eq!(threaded.draw().unwrap(), all[7 * 20..8 * 20]);
         assert_ne!(all[..20], all[20..40]);
     }
+}
+
+#[test]
+fn sets_too_large_to_factorise_are_refused_before_any_work() {
+    let (n, k) = (40_000, 16_385);
+    let (kernel, items) = (gaussian(n, 5, 0.01), Vec::from_iter(0..k));
+    for method in ["spectral", "down-up", "swap"] {
+        assert_fails(try_sampler(&kernel, Some(k), &by(method)), TooLarge, &["16384"]);
+    }
+    let included = SamplerOptions { conditions: conditions(None, &items, &[]), ..by("spectral") };
+    assert_fails(try_sampler(&kernel, Some(k), &included), TooLarge, &["16384"]);
+    assert_fails(try_sampler(&kernel, None, &included), TooLarge, &["16384"]);
+    assert_fails(best(&kernel, k, &Default::default()), TooLarge, &["16384"]);
+    assert_fails(best(&kernel, k - 1, &Default::default()), TooLarge, &["536870912"]);
+    assert_fails(kernel.log_det(&items), TooLarge, &["16384"]);
+    assert_eq!(features(&uniform(k, 1), 1).log_det(&items).unwrap(), f64::NEG_INFINITY);
+    assert_fails(kernel.info("rank"), TooLarge, &["100000000"]);
+}
+
+#[test]
+fn a_projection_of_many_vectors_has_the_right_law() {
+    // With many vectors, reflections wait for the end of a pool. One item of each 72 is left out.
+    let (n, k) = (72, 71);
+    let rows = centred(n * k, 3);
+    let (matrix, all_but) =
+        (gram(&rows, k), |out| Vec::from_iter((0..n).filter(|&item| item != out)));
+    let mut weights = std::collections::BTreeMap::new();
+    (0..n).for_each(|out| {
+        *weights.entry(vec![out % 4]).or_default() += minor(&matrix, &all_but(out))
+    });
+    let mut sampler = sampler(&features(&rows, k), k, &by("spectral"));
+    let left_out = |set: &Vec<usize>| vec![(n * k / 2 - set.iter().sum::<usize>()) % 4];
+    assert_sharp_fit(
+        &normalised(weights),
+        &Vec::from_iter(draws(&mut sampler, 20_000).iter().map(left_out)),
+    );
+}
+
+#[test]
+fn rows_that_take_turns_cost_no_more_than_sorted_ones() {
+    let (n, k, noise) = (2400, 12, uniform(2400 * 2, 1));
+    let entries_read = |cluster: fn(usize) -> usize| {
+        let rows = Vec::from_iter((0..2 * n).map(|at| cluster(at / 2) as f64 + 0.02 * noise[at]));
+        let (kernel, counts) = counted(points(&rows, 2, &Default::default()));
+        sampler(&kernel, k, &SamplerOptions { steps: Some(300), tolerance: None, ..by("down-up") })
+            .draw()
+            .unwrap();
+        counts[1].load(Relaxed)
+    };
+    assert!(entries_read(|item| item % 11) < 2 * entries_read(|item| item * 11 / 2400));
 }

@@ -2,7 +2,8 @@
 
 use super::exchange::improve;
 use super::{Screen, Survey, Weighted};
-use crate::error::Result;
+use crate::error::{Result, ensure};
+use crate::kernel::user::spread;
 use crate::law::Law;
 use crate::linalg::{Pivoted, rounding_floor};
 use crate::memory::{self, Grow};
@@ -10,7 +11,10 @@ use crate::work::Work;
 
 /// Up to this many items × k, the greedy factor holds every item.
 const MOST_VALUES: usize = 1 << 25;
-/// Up to this many, swaps try every item.
+/// A pool has at most this many times k items, and a factor at most this many values.
+const LARGEST_POOL: usize = 16;
+const LARGEST_FACTOR: usize = 1 << 29;
+/// Up to this many items × k, swaps try every item.
 const ALL_SWAPS: usize = 1 << 18;
 /// How many passes over the items a larger kernel gets, once it has a full set.
 const PASSES: usize = 2;
@@ -21,18 +25,29 @@ pub(super) fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
         return memory::copied(&law.include);
     }
     let free = weighted.drawable_items()?;
-    if free.len().saturating_mul(k) > MOST_VALUES && free.len() > 16 * k {
+    let values = free.len().min(LARGEST_POOL * k) * k;
+    ensure!(
+        values <= LARGEST_FACTOR,
+        TooLarge,
+        "the best {k} items need a factor of {values} values, and the limit is {LARGEST_FACTOR}"
+    );
+    if free.len().saturating_mul(k) > MOST_VALUES && free.len() > LARGEST_POOL * k {
         return by_passes(&weighted, &free, k, work);
     }
-    polished(&weighted, &greedy(&weighted, &free, k, work)?, k, work)
+    polished(&weighted, &greedy(&weighted, &free, k, work)?, free.len(), k, work)
 }
 
-/// The pivots after swaps with every other item, or with those that would add the most.
-fn polished(weighted: &Weighted, pivoted: &Pivoted, k: usize, work: &Work) -> Result<Vec<usize>> {
-    weighted.require_rank(pivoted, k)?;
-    let (count, values) = (pivoted.items.len(), pivoted.factor.len());
-    let mut rivals = if values <= ALL_SWAPS {
-        memory::collected(0..count)?
+/// The pivots after swaps with every one of `count` items, or with those that would add the most.
+fn polished(
+    weighted: &Weighted,
+    pivoted: &Pivoted,
+    count: usize,
+    k: usize,
+    work: &Work,
+) -> Result<Vec<usize>> {
+    weighted.require_rank(pivoted, k, work)?;
+    let mut rivals = if count * k <= ALL_SWAPS {
+        memory::collected(0..pivoted.items.len())?
     } else {
         pivoted.leaders((count / 48).clamp(32, 8 * k + 32))?
     };
@@ -43,6 +58,9 @@ fn polished(weighted: &Weighted, pivoted: &Pivoted, k: usize, work: &Work) -> Re
     improve(weighted, pivoted, &rivals, work)
 }
 
+/// A factor whose pivots are the greedy set. Scores only fall, so an item is out of the running once
+/// it is below the last pivot's score. That is forecast, and the rest go on alone; a forecast that
+/// proves too high costs only their work.
 fn greedy<'a>(
     weighted: &'a Weighted,
     free: &[usize],
@@ -51,22 +69,42 @@ fn greedy<'a>(
 ) -> Result<Pivoted<'a>> {
     let mut pivoted = weighted.pivoted(free, work)?;
     pivoted.reserve(k)?;
-    while pivoted.extend(k, 1.0, work)? {}
+    let (included, mut may_narrow) = (weighted.law.include.len(), free.len() * k > ALL_SWAPS);
+    while pivoted.extend(k, 1.0, work)? {
+        let done = pivoted.rank() - included;
+        if !may_narrow || done < 8 || 2 * done < k - included || 8 * pivoted.rank() > 7 * k {
+            continue;
+        }
+        // Scores tend to fall as a power of the rank.
+        let score = |count: usize| pivoted.pivot_score(included + count - 1);
+        let earlier = 3 * done / 4;
+        let power = (score(done) / score(earlier)).ln() / (done as f64 / earlier as f64).ln();
+        let bar = 0.97 * score(done) * ((k - included) as f64 / done as f64).powf(1.15 * power);
+        if let Some(mut few) = pivoted.narrowed(bar, free.len() / 2, k)? {
+            while few.extend(k, 1.0, work)? {}
+            if few.rank() == k && few.pivot_score(k - 1) > bar {
+                return Ok(few);
+            }
+            may_narrow = false;
+        }
+    }
     Ok(pivoted)
 }
 
 /// Works on a pool of items, which each pass over the rest renews with those that add the most.
 fn by_passes(weighted: &Weighted, free: &[usize], k: usize, work: &Work) -> Result<Vec<usize>> {
     let (included, size) = (weighted.law.include.len(), (MOST_VALUES / 8 / k).max(4 * k));
-    let spread = free.iter().copied().step_by(free.len() / size);
-    let mut pool = memory::collected(spread.clone())?;
+    let spread = memory::collected(spread(free.len(), size).map(|place| free[place]))?;
+    let mut pool = memory::copied(&spread)?;
     let (mut set, mut passes) = (Vec::new(), 0);
     loop {
         let pivoted = greedy(weighted, &pool, k, work)?;
         // A pool that gains no rank from a pass shows the rank of the whole kernel.
         if pivoted.rank() == k || (passes > 0 && pivoted.rank() <= set.len() && set.len() < k) {
-            let fresh = polished(weighted, &pivoted, k, work)?;
-            if set.len() < k || weighted.log_weight(&fresh)? > weighted.log_weight(&set)? {
+            let fresh = polished(weighted, &pivoted, pool.len(), k, work)?;
+            if set.len() < k
+                || weighted.log_weight(&fresh, work)? > weighted.log_weight(&set, work)?
+            {
                 set = fresh;
             }
         } else if set.len() < k {
@@ -78,10 +116,8 @@ fn by_passes(weighted: &Weighted, free: &[usize], k: usize, work: &Work) -> Resu
         passes += 1;
         // The spread stays in the pool, to fill the gaps that the leaders do not.
         pool = leaders(weighted, free, &set, size, work)?;
-        pool.make_room(spread.len())?;
-        pool.extend(spread.clone());
-        pool.make_room(k)?;
-        pool.extend(&set[included..]);
+        pool.make_room(spread.len() + k)?;
+        pool.extend(spread.iter().chain(&set[included..]));
         pool.sort_unstable();
         pool.dedup();
     }

@@ -48,7 +48,8 @@ pub(super) fn improve(
     // On a nearly singular set the updates drift, so the gain is measured afresh.
     let drifts = (0..set.len())
         .any(|slot| !(0.0..1e6).contains(&exchange.row(slot)[exchange.rivals.len() + slot]));
-    let better = !drifts || weighted.log_weight(&exchange.set)? > weighted.log_weight(&set)?;
+    let better =
+        !drifts || weighted.log_weight(&exchange.set, work)? > weighted.log_weight(&set, work)?;
     Ok(if better { exchange.set } else { set })
 }
 

@@ -7,6 +7,7 @@ use faer::{MatRef, Par};
 use super::decompose::{Columns, Dual, Focus};
 use super::{Spectrum, Weighted};
 use crate::error::{ErrorKind, Result, failure};
+use crate::kernel::user::spread;
 use crate::law::{Law, Size};
 use crate::linalg::{self, Pivoted, as_square, log_elementary};
 use crate::memory;
@@ -63,13 +64,16 @@ impl Factor {
         limit: usize,
         work: &Work,
     ) -> Result<Option<Self>> {
+        if weighted.law.include.len() > limit {
+            return Ok(None);
+        }
         let free = weighted.drawable_items()?;
         // A few of the items need no more columns than all do, and show a hopeless case quickly.
         for count in [3, 24].map(|times| times * limit.max(1)) {
             if limit >= weighted.law.kernel.rank_bound() || 8 * count > 3 * free.len() {
                 break;
             }
-            let few = memory::collected(free.iter().copied().step_by(free.len() / count))?;
+            let few = memory::collected(spread(free.len(), count).map(|place| free[place]))?;
             match Self::over(weighted, &few, slack, limit, work) {
                 Ok(None) => return Ok(None),
                 Err(error) if error.kind() != ErrorKind::Infeasible => return Err(error),
@@ -101,7 +105,7 @@ impl Factor {
             if pivoted.rank() < k && !is_whole(&pivoted) {
                 return Ok(None);
             }
-            weighted.require_rank(&pivoted, k)?;
+            weighted.require_rank(&pivoted, k, work)?;
             // e(k) / e(k - 1) only grows with further columns, so these few bound it.
             if let Some(slack) = slack.filter(|_| k > included && !is_whole(&pivoted)) {
                 let dual = decompose(
@@ -207,7 +211,7 @@ impl Remainder {
     }
 
     /// Of the weight that kD adds to the set with these free rows, the share that R really adds.
-    pub fn share(&self, free: &[usize]) -> Result<f64> {
+    pub fn share(&self, free: &[usize], work: &Work) -> Result<f64> {
         linalg::reserve()?;
         let Factor { weighted, items, residuals, .. } = &self.factor;
         let included = weighted.law.include.len();
@@ -225,14 +229,13 @@ impl Remainder {
         for (entry, &row) in upper.iter_mut().step_by(size + 1).zip(&rows) {
             *entry += free.len() as f64 * residuals[row];
         }
-        let log_det = |mut matrix: Vec<f64>| -> Result<f64> {
-            let failed = linalg::cholesky(as_square(&mut matrix), 0.0, Par::Seq)?;
-            let log_roots = matrix.iter().step_by(size + 1).map(|root| root.ln());
-            Ok(if failed.is_some() { f64::NEG_INFINITY } else { 2.0 * log_roots.sum::<f64>() })
+        let log_det = |mut matrix: Vec<f64>| {
+            linalg::log_det_if_definite(&mut matrix, work)
+                .map(|found| found.unwrap_or(f64::NEG_INFINITY))
         };
         let set = memory::collected(rows.iter().map(|&row| items[row]))?;
         let (lower, upper) = (log_det(lower)?, log_det(upper)?);
-        let truth = weighted.log_minor(&set)?;
+        let truth = weighted.log_minor(&set, work)?;
         Ok(((truth - upper).exp() - (lower - upper).exp()) / -(lower - upper).exp_m1())
     }
 }

@@ -23,8 +23,12 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    /// The most candidates of one batch.
-    pub const MOST: usize = 4096;
+    const MOST: usize = 4096;
+
+    /// The most candidates of one batch against `depth` items, as it cannot be cancelled.
+    pub fn most_for(depth: usize) -> usize {
+        ((1 << 32) / (depth * depth + 1)).clamp(64, Self::MOST)
+    }
 
     /// How many candidates that may all stay to the end fit the cache, against `depth` items.
     pub fn batch_for(depth: usize) -> usize {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result, ensure, failure};
-use crate::kernel::Kernel;
 use crate::kernel::user::UnitDiagonal;
+use crate::kernel::{Kernel, MOST_IN_MINOR, log_minor_of_entries};
 use crate::law::{Law, Size};
-use crate::linalg::{self, Correlations, Pivoted};
+use crate::linalg::{Correlations, Pivoted};
 use crate::memory;
 use crate::work::Work;
 
@@ -27,8 +27,20 @@ impl Weighted {
     /// A residual below this may be rounding that a badly conditioned set has magnified.
     pub const DOUBTFUL: f64 = 1e-10;
 
+    /// Refuses sets too large for their matrix to be held and factorised.
+    pub fn check_size(law: &Law) -> Result<()> {
+        let size = if let Size::Fixed(k) = law.size { k } else { law.include.len() };
+        ensure!(
+            size <= MOST_IN_MINOR,
+            TooLarge,
+            "sets of {size} items are past the limit of {MOST_IN_MINOR} for a method that works on any kernel"
+        );
+        Ok(())
+    }
+
     /// Reads the diagonal, and refuses included items that cannot be drawn together.
     pub fn new(law: &Law, work: &Work) -> Result<Self> {
+        Self::check_size(law)?;
         let (unit, n) = (UnitDiagonal::new(law.kernel.clone(), work)?, law.kernel.size());
         let mut weighted =
             Self { law: law.clone(), unit, amplitudes: None, log_unit: 0.0, drawable: n };
@@ -66,7 +78,7 @@ impl Weighted {
             let item = kernel.describe(item);
             return Err(failure!(Infeasible, "{item} is included, but its diagonal entry is 0"));
         }
-        if include.len() < 2 || self.is_regular(include)? {
+        if include.len() < 2 || self.is_regular(include, work)? {
             return Ok(());
         }
         let ones = memory::filled(include.len(), 1.0)?;
@@ -74,7 +86,8 @@ impl Weighted {
         while pivoted.extend(include.len() - 1, 1.0, work)? {}
         let redundant =
             (0..include.len()).find(|place| !pivoted.pivots.contains(place)).unwrap_or(0);
-        let likeness = self.unit.square(include)?.split_off(redundant * include.len());
+        let mut likeness = memory::zeroed(include.len())?;
+        self.unit.fill(&include[redundant..=redundant], include, &mut likeness)?;
         let others = (0..include.len()).filter(|&place| place != redundant);
         let nearest = others.max_by(|&a, &b| likeness[a].abs().total_cmp(&likeness[b].abs()));
         Err(self.advised(failure!(
@@ -122,29 +135,27 @@ impl Weighted {
 
     /// The log minor in `unit` of some items in any order. Rounding is judged on the very numbers
     /// that the kernel's own log determinant would see, so that the two agree on what is singular.
-    pub fn log_minor(&self, items: &[usize]) -> Result<f64> {
+    pub fn log_minor(&self, items: &[usize], work: &Work) -> Result<f64> {
         let set = sorted(items)?;
-        let mut matrix = memory::zeroed(memory::area(set.len(), set.len())?)?;
-        self.law.kernel.block(&set, &set, &mut matrix)?;
         let log_scales: f64 = set.iter().map(|&item| self.unit.scale(item).ln()).sum();
-        Ok(linalg::log_det(&mut matrix, &set, true)? + 2.0 * log_scales)
+        Ok(log_minor_of_entries(&*self.law.kernel, &set, work)? + 2.0 * log_scales)
     }
 
     /// The logarithm of the weight of a set that starts with the included items.
-    pub fn log_weight(&self, set: &[usize]) -> Result<f64> {
+    pub fn log_weight(&self, set: &[usize], work: &Work) -> Result<f64> {
         let free = &set[self.law.include.len()..];
         let amplitudes: f64 = free.iter().map(|&item| self.amplitude(item).ln()).sum();
-        Ok(self.log_minor(set)? + 2.0 * amplitudes)
+        Ok(self.log_minor(set, work)? + 2.0 * amplitudes)
     }
 
     /// Whether the minor of some items is above the rounding of their entries.
-    pub fn is_regular(&self, items: &[usize]) -> Result<bool> {
-        Ok(self.log_minor(items)?.is_finite())
+    pub fn is_regular(&self, items: &[usize], work: &Work) -> Result<bool> {
+        Ok(self.log_minor(items, work)?.is_finite())
     }
 
     /// Whether a set has a probability. A kernel may resolve a minor that its entries do not.
-    pub fn is_possible(&self, items: &[usize]) -> Result<bool> {
-        Ok(self.is_regular(items)? || self.law.kernel.log_minor(&sorted(items)?)?.is_finite())
+    pub fn is_possible(&self, items: &[usize], work: &Work) -> Result<bool> {
+        Ok(self.is_regular(items, work)? || self.law.kernel.log_minor(&sorted(items)?)?.is_finite())
     }
 
     /// Counts one more set that a draw had to discard as not possible, and gives up on too many.
@@ -166,14 +177,20 @@ impl Weighted {
     }
 
     /// Refuses a factorisation that has not found `k` pivots above rounding.
-    pub fn require_rank(&self, pivoted: &Pivoted, k: usize) -> Result<()> {
+    pub fn require_rank(&self, pivoted: &Pivoted, k: usize, work: &Work) -> Result<()> {
         let (items, factor) = (pivoted.pivot_items()?, pivoted.columns());
         let is_clear =
             |step: &usize| factor[(pivoted.pivots[*step], *step)].powi(2) > Self::DOUBTFUL;
         let mut rank = k.min(items.len());
-        let clear = (0..rank).take_while(is_clear).count();
-        while rank > clear && !self.is_regular(&items[..rank])? {
-            rank -= 1;
+        let mut clear = (0..rank).take_while(is_clear).count();
+        let mut tried = rank;
+        while clear < rank {
+            if self.is_regular(&items[..tried], work)? {
+                clear = tried;
+            } else {
+                rank = tried - 1;
+            }
+            tried = (clear + rank).div_ceil(2);
         }
         if rank < k { Err(self.above_rank(rank)) } else { Ok(()) }
     }

@@ -158,7 +158,7 @@ impl Kernel for LaplacianPinv {
         } else {
             let mut matrix = memory::zeroed(memory::area(items.len(), items.len())?)?;
             self.block(items, items, &mut matrix)?;
-            linalg::log_det(&mut matrix, items, true)
+            linalg::log_det(&mut matrix, items, true, &work)
         }
     }
 

@@ -169,11 +169,15 @@ impl Kernel for Callback {
         Ok(())
     }
 
+    fn control(&self) -> Control {
+        self.control.clone()
+    }
+
     fn fact_names(&self) -> &[&str] {
         if self.properties.symmetric { &["rank"] } else { &[] }
     }
 
     fn fact(&self, _: &str) -> Result<Vec<f64>> {
-        unit::rank(self, &self.control)
+        unit::rank(self)
     }
 }

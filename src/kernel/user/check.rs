@@ -1,15 +1,14 @@
 //! What a user says about a matrix or a function, and the checks that it is so.
 
-use rand::RngExt;
+use super::spread;
 
 use crate::error::{Error, ErrorKind, Index, Result, ensure, failure};
 use crate::kernel::classical::admissible;
-use crate::kernel::{Form, Kernel, Properties};
+use crate::kernel::{Form, Kernel, Properties, read_square};
 use crate::linalg::square::Square;
 use crate::linalg::{self, SINGLE_ROUNDING, vectorized};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
-use crate::random::stream;
 use crate::work::{Control, Work};
 
 const PROBE: usize = 256;
@@ -35,7 +34,7 @@ pub struct MatrixParams {
     pub symmetric: bool,
     /// How much to check.
     pub check: Check,
-    /// Progress of the check, and of working out the rank.
+    /// Progress of the check, of a large minor and of the rank.
     pub control: Control,
 }
 
@@ -92,13 +91,7 @@ impl MatrixParams {
     /// Reads the entries among the items to check, and holds them to what was said.
     pub(super) fn verify(&self, kernel: &dyn Kernel, work: &Work) -> Result<()> {
         let items = self.items_to_check(kernel.size())?;
-        let n = items.len();
-        let mut matrix = memory::zeroed(n * n)?;
-        let band = 8192 / n.max(1) + 1;
-        for (rows, out) in items.chunks(band).zip(matrix.chunks_mut(band * n.max(1))) {
-            work.tick(STAGE, rows[0] as u64, kernel.size() as u64)?;
-            kernel.block(rows, &items, out)?;
-        }
+        let (n, mut matrix) = (items.len(), read_square(kernel, &items, work)?);
         if !self.symmetric {
             let matrix = Square { size: n, values: matrix };
             return admissible::prove(&matrix, self.form, &items, work).map(drop);
@@ -133,10 +126,8 @@ impl MatrixParams {
             return memory::collected(0..n);
         }
         // Neighbours in the input are often the most alike, so half of the probe is one run of them.
-        let (run, mut stream) = (PROBE / 2, stream(0, 0));
-        let edge = |part: usize| run + ((n - run) as u128 * part as u128 / run as u128) as usize;
-        let spread = (0..run).map(|part| stream.random_range(edge(part)..edge(part + 1)));
-        Ok((0..run).chain(spread).collect())
+        let run = PROBE / 2;
+        memory::collected((0..run).chain(spread(n - run, run).map(|place| run + place)))
     }
 }
 

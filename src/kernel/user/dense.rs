@@ -37,6 +37,12 @@ impl Dense {
         Ok(kernel)
     }
 
+    /// A matrix that the library has worked out, and so does not check.
+    #[allow(dead_code)]
+    pub(crate) fn trusted(table: Table, properties: Properties) -> Self {
+        Self { table, properties, control: Control::default() }
+    }
+
     /// The matrix.
     pub fn table(&self) -> &Table {
         &self.table
@@ -88,11 +94,15 @@ impl Kernel for Dense {
         Cost { entry: if self.size() > 1000 { 3e-9 } else { 1e-9 }, row: 0.0 }
     }
 
+    fn control(&self) -> Control {
+        self.control.clone()
+    }
+
     fn fact_names(&self) -> &[&str] {
         if self.properties.symmetric { &["matrix", "rank"] } else { &["matrix"] }
     }
 
     fn fact(&self, name: &str) -> Result<Vec<f64>> {
-        if name == "rank" { unit::rank(self, &self.control) } else { self.table.by_rows() }
+        if name == "rank" { unit::rank(self) } else { self.table.by_rows() }
     }
 }

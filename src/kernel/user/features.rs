@@ -64,7 +64,7 @@ impl Features {
         Ok(Self { table, squared_lengths, recent: Mutex::default(), control: Control::default() })
     }
 
-    /// The same kernel, reporting to `control` while it works out its rank.
+    /// The same kernel, reporting to `control` on a large minor or its rank.
     pub fn with_control(self, control: Control) -> Self {
         Self { control, ..self }
     }
@@ -129,11 +129,15 @@ impl Kernel for Features {
         Cost { entry: 2e-9 + 1e-10 * self.table.columns() as f64, row: 0.0 }
     }
 
+    fn control(&self) -> Control {
+        self.control.clone()
+    }
+
     fn fact_names(&self) -> &[&str] {
         &["features", "rank"]
     }
 
     fn fact(&self, name: &str) -> Result<Vec<f64>> {
-        if name == "rank" { unit::rank(self, &self.control) } else { self.table.by_rows() }
+        if name == "rank" { unit::rank(self) } else { self.table.by_rows() }
     }
 }

@@ -7,6 +7,7 @@ mod features;
 mod points;
 mod recent;
 mod shape;
+mod spread;
 mod unit;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use dense::Dense;
 pub use features::Features;
 pub use points::{Points, PointsParams};
 pub use shape::Shape;
+pub(crate) use spread::spread;
 pub(crate) use unit::UnitDiagonal;
 
 use super::Builtin;

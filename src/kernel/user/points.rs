@@ -99,7 +99,7 @@ impl Points {
         })
     }
 
-    /// The same kernel, reporting to `control` while it works out its rank.
+    /// The same kernel, reporting to `control` on a large minor or its rank.
     pub fn with_control(self, control: Control) -> Self {
         Self { control, ..self }
     }
@@ -219,15 +219,15 @@ impl Kernel for Points {
         )
     }
 
+    fn control(&self) -> Control {
+        self.control.clone()
+    }
+
     fn fact_names(&self) -> &[&str] {
         &["bandwidth", "rank"]
     }
 
     fn fact(&self, name: &str) -> Result<Vec<f64>> {
-        if name == "rank" {
-            unit::rank(self, &self.control)
-        } else {
-            memory::copied(&self.bandwidth)
-        }
+        if name == "rank" { unit::rank(self) } else { memory::copied(&self.bandwidth) }
     }
 }

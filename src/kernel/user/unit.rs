@@ -6,7 +6,7 @@ use crate::error::{Index, Result, ensure, failure};
 use crate::kernel::Kernel;
 use crate::linalg::{self, Correlations, Pivoted, vectorized};
 use crate::memory;
-use crate::work::{Control, Work};
+use crate::work::Work;
 
 /// The entries L(i, j) / √(L(i, i) L(j, j)) of the kernel that `K` points to.
 pub(crate) struct UnitDiagonal<K> {
@@ -90,7 +90,7 @@ impl<K: Deref<Target = dyn Kernel>> Correlations for UnitDiagonal<K> {
 }
 
 /// The numerical rank of a symmetric kernel, as the value of a fact.
-pub(super) fn rank(kernel: &dyn Kernel, control: &Control) -> Result<Vec<f64>> {
+pub(super) fn rank(kernel: &dyn Kernel) -> Result<Vec<f64>> {
     const MOST_VALUES: usize = 100_000_000;
     let (n, bound) = (kernel.size(), kernel.rank_bound());
     ensure!(
@@ -98,7 +98,7 @@ pub(super) fn rank(kernel: &dyn Kernel, control: &Control) -> Result<Vec<f64>> {
         TooLarge,
         "the rank needs a factor of {n} × {bound} values, and the limit is {MOST_VALUES}"
     );
-    let work = control.start_anywhere();
+    let work = kernel.control().start_anywhere();
     let unit = UnitDiagonal::new(kernel, &work)?;
     let mut items = memory::collected(0..n)?;
     items.retain(|&item| unit.scale(item) > 0.0);

@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::infer::general::{Screen, Weighted};
 use crate::linalg::{self, Correlations, SUSPECT, rounding_floor};
 use crate::memory::{self, Grow};
+use crate::work::Work;
 
 /// How many candidates get their entries with the window, and with each other, at once.
 const GROUP: usize = 32;
@@ -130,8 +131,8 @@ impl Chain {
     }
 
     /// Starts a round that visits these slots. New ones come last, in order.
-    pub fn open(&mut self, visits: &[usize]) -> Result<()> {
-        self.refresh_entries()?;
+    pub fn open(&mut self, visits: &[usize], work: &Work) -> Result<()> {
+        self.refresh_entries(work)?;
         let size = self.items.len();
         self.slots.clear();
         for &slot in visits {
@@ -156,7 +157,7 @@ impl Chain {
         }
         let mut factor =
             MatMut::from_column_major_slice_mut(&mut self.factor[..size * size], size, size);
-        linalg::cholesky(factor.as_mut(), f64::EPSILON, Par::Seq)?;
+        linalg::cholesky_in_steps(factor.as_mut(), f64::EPSILON, &work.serial())?;
 
         let (core, held) = (self.core, self.slots.len());
         self.window.reset(factor.as_ref().get(core.., core..));
@@ -164,13 +165,14 @@ impl Chain {
             .copy_from(factor.as_ref().get(core.., ..core).transpose());
         self.places.clear();
         self.places.extend(0..held);
-        self.overhead += 1e-6 + (size * size) as f64 * (1.5e-9 + size as f64 * PRODUCT / 3.0);
+        self.overhead += 6e-7 + (size * size) as f64 * (1.5e-9 + size as f64 * PRODUCT / 3.0);
         Ok(())
     }
 
-    fn refresh_entries(&mut self) -> Result<()> {
+    fn refresh_entries(&mut self, work: &Work) -> Result<()> {
         let size = self.items.len();
         for stale in self.stale.chunks(self.round_length) {
+            work.tick("running the chain", 0, 0)?;
             self.pool.clear();
             self.pool.extend(stale.iter().map(|&slot| self.items[slot]));
             let fresh = &mut self.reduced[..stale.len() * size];
@@ -199,7 +201,7 @@ impl Chain {
         let size = self.ordered.len();
         let factor = MatRef::from_column_major_slice(&self.factor[..size * size], size, size);
         self.group = 0..0;
-        self.overhead += 1e-6 + 5e-9 * self.screen.items.len() as f64;
+        self.overhead += 6e-7 + 5e-9 * self.screen.items.len() as f64;
         self.screen.run(&self.weighted.unit, &self.ordered[..self.core], factor)
     }
 
@@ -209,13 +211,13 @@ impl Chain {
             self.slots.push(slot);
             self.slots.len() - 1
         });
-        self.overhead += 1e-7 + 1e-8 * self.slots.len() as f64;
+        self.overhead += 6e-8 + 1e-8 * self.slots.len() as f64;
         self.window.visit(id)
     }
 
     /// Puts a candidate of the screen in the slot being visited, if its residual against the rest
     /// of the set is above `bar`. Candidates are offered in order, about `soon` more in this round.
-    pub fn offer(&mut self, candidate: usize, bar: f64, soon: usize) -> Result<bool> {
+    pub fn offer(&mut self, candidate: usize, bar: f64, soon: usize, work: &Work) -> Result<bool> {
         let (item, id) = (self.screen.items[candidate], self.window.ids[self.window.ids.len() - 1]);
         let slot = self.slots[id];
         if self.holds(item) && self.items.get(slot) != Some(&item) {
@@ -230,7 +232,7 @@ impl Chain {
         if residual < SUSPECT {
             self.weighted.unit.require_semidefinite(&self.replacing(slot, item)?)?;
         }
-        if residual <= bar || !self.can_take(slot, item, residual)? {
+        if residual <= bar || !self.can_take(slot, item, residual, work)? {
             return Ok(false);
         }
         self.window.replace_last(residual);
@@ -241,15 +243,15 @@ impl Chain {
     }
 
     /// Whether an item's residual in a slot is more than magnified rounding.
-    pub fn can_take(&self, slot: usize, item: usize, residual: f64) -> Result<bool> {
+    pub fn can_take(&self, slot: usize, item: usize, residual: f64, work: &Work) -> Result<bool> {
         Ok(residual > Weighted::DOUBTFUL
-            || self.weighted.is_regular(&self.replacing(slot, item)?)?)
+            || self.weighted.is_regular(&self.replacing(slot, item)?, work)?)
     }
 
     /// Whether the set's minor is lost in rounding, which a new item can bring about through an
     /// old one. `lost` counts the times in one draw.
-    pub fn is_lost(&self, lost: &mut usize) -> Result<bool> {
-        if self.weighted.is_possible(&self.items)? {
+    pub fn is_lost(&self, lost: &mut usize, work: &Work) -> Result<bool> {
+        if self.weighted.is_possible(&self.items, work)? {
             return Ok(false);
         }
         self.weighted.count_loss(lost).map(|()| true)

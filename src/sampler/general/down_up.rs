@@ -61,9 +61,9 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     if weighted.drawable == 0 && free > 0 {
         return Err(weighted.above_rank(k - free));
     }
-    let given = given_start(request, &weighted)?;
+    let given = given_start(request, &weighted, work)?;
     if let Some(start) = &given {
-        (steps, error_bound) = length(request, surprise(&weighted, start)?, true);
+        (steps, error_bound) = length(request, surprise(&weighted, start, work)?, true);
     }
     if weighted.drawable == free {
         (steps, error_bound) = (0, 0.0);
@@ -83,7 +83,9 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         steps,
         error_bound,
     });
-    let (trial, starting) = (steps.min(free as u64 / 2 + 12), walker.chain.seconds());
+    // The first rounds are short and dear, so many draws deserve a longer look.
+    let trial = free as u64 / 2 + (4.0 * request.draws).clamp(12.0, 200.0) as u64;
+    let (trial, starting) = (steps.min(trial), walker.chain.seconds());
     shared.run(&mut walker, trial, &mut stream, work)?;
     let step = (walker.chain.seconds() - starting) / trial.max(1) as f64 + 2.0 * cost.row;
     let seconds = request.draws * (starting + free as f64 * cost.row + steps as f64 * step);
@@ -111,7 +113,7 @@ impl Method for DownUp {
         }
         shared.run(walker, shared.steps, stream, work)?;
         let mut lost = 0;
-        while walker.chain.is_lost(&mut lost)? {
+        while walker.chain.is_lost(&mut lost, work)? {
             shared.run(walker, walker.chain.k as u64, stream, work)?;
         }
         out.make_room(walker.chain.k)?;

@@ -12,6 +12,7 @@ use super::chain::Chain;
 use super::proposal::raised;
 use crate::error::Result;
 use crate::infer::general::{Screen, Survey, Weighted};
+use crate::kernel::user::spread;
 use crate::linalg::{self, Correlations, rounding_floor};
 use crate::memory;
 use crate::work::Work;
@@ -33,7 +34,8 @@ impl Envelope {
     /// Takes k landmarks greedily from a spread of the items. O(n k²).
     pub fn new(weighted: &Weighted, power: f64, k: usize, work: &Work) -> Result<Self> {
         let drawable = weighted.drawable_items()?;
-        let spread = drawable.iter().copied().step_by(drawable.len() / (20 * k) + 1);
+        let count = ((1 << 25) / k).clamp(2 * k, 20 * k);
+        let spread = spread(drawable.len(), count).map(|place| drawable[place]);
         let mut pivoted = weighted.pivoted(&memory::collected(spread)?, work)?;
         while pivoted.extend(k, 0.9, &work.serial())? {}
         let typical = pivoted.residuals.iter().sum::<f64>() / pivoted.residuals.len() as f64;

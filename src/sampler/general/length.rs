@@ -44,7 +44,11 @@ impl Decay {
 }
 
 /// The free items of the option `start`, if it is set and can be drawn.
-pub(super) fn given_start(request: &Request, weighted: &Weighted) -> Result<Option<Vec<usize>>> {
+pub(super) fn given_start(
+    request: &Request,
+    weighted: &Weighted,
+    work: &Work,
+) -> Result<Option<Vec<usize>>> {
     let (Some(start), law) = (&request.start, &request.law) else { return Ok(None) };
     let (mut set, k) = (law.kernel.checked_set("option \"start\"", start)?, sizes(request).0);
     ensure!(
@@ -57,7 +61,7 @@ pub(super) fn given_start(request: &Request, weighted: &Weighted) -> Result<Opti
         let item = law.kernel.describe(item);
         return Err(failure!(InvalidArgument, "option \"start\" lacks {item}, which is included"));
     }
-    let regular = weighted.is_regular(&set)?;
+    let regular = weighted.is_regular(&set, work)?;
     set.retain(|item| law.include.binary_search(item).is_err());
     if let Some(&item) = set.iter().find(|&&item| weighted.amplitude(item) == 0.0) {
         let item = law.kernel.describe(item);
@@ -88,7 +92,7 @@ pub(super) fn own_start(
     }
     // If it is the only set, no step can lead to a better one.
     if weighted.drawable + weighted.law.include.len() == items.len()
-        && !weighted.is_possible(items)?
+        && !weighted.is_possible(items, work)?
     {
         return Err(weighted.at_edge());
     }
@@ -97,14 +101,14 @@ pub(super) fn own_start(
 
 /// An upper bound on -ln P(start). By Hadamard's inequality no set outweighs the product of its
 /// diagonal entries, so all sets together weigh at most (Σ diagonal)ᵏ / k!.
-pub(super) fn surprise(weighted: &Weighted, start: &[usize]) -> Result<f64> {
+pub(super) fn surprise(weighted: &Weighted, start: &[usize], work: &Work) -> Result<f64> {
     let (law, k) = (&weighted.law, start.len());
     let weight = |item| weighted.amplitude(item).powf(2.0 * law.power);
     let n = law.kernel.size();
     let total: f64 = if weighted.is_level() { n as f64 } else { (0..n).map(weight).sum() };
     let mut set = memory::with_capacity(law.include.len() + k)?;
     set.extend(law.include.iter().chain(start));
-    let log_weight = weighted.log_weight(&set)? - weighted.log_minor(&law.include)?;
+    let log_weight = weighted.log_weight(&set, work)? - weighted.log_minor(&law.include, work)?;
     if !log_weight.is_finite() {
         return Err(weighted.at_edge());
     }

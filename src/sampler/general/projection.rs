@@ -4,13 +4,15 @@ use faer::{MatMut, MatRef, Par};
 use rand::RngExt;
 
 use crate::error::{Result, ensure};
-use crate::linalg::{self, dot, vectorized};
+use crate::linalg::{self, dot};
 use crate::memory::{self, Grow};
 use crate::random::Stream;
 use crate::work::Work;
 
 /// How many proposals are made together.
 const POOL: usize = 32;
+/// Past this k, the basis takes all the reflections of a pool at once, which is kinder to the cache.
+const LARGEST_EAGER: usize = 40;
 
 /// The rows of some orthonormal columns.
 pub(super) trait Rows {
@@ -29,11 +31,16 @@ pub(super) trait Rows {
 pub(super) struct Projection {
     /// An orthonormal basis of what is left, each vector after the pool's coordinates on it.
     basis: Vec<f64>,
-    /// The rows in the pool, one after another.
-    pool: Vec<f64>,
+    /// The rows in the pool, the normals of those taken, and room for one vector.
+    room: Vec<f64>,
 }
 
 impl Projection {
+    /// The time for a draw of `k` rows.
+    pub fn seconds(k: f64) -> f64 {
+        3e-7 + k * (1e-7 + k * (1.2e-8 + k * 7e-11))
+    }
+
     /// Appends the rows of one draw from the projection on the columns of `source`.
     pub fn draw(
         &mut self,
@@ -47,7 +54,9 @@ impl Projection {
         let (count, stride) = (POOL.min(2 * k), (POOL.min(2 * k) + k).next_multiple_of(8));
         out.make_room(k)?;
         zero(&mut self.basis, memory::area(k, stride)? + 8)?;
-        zero(&mut self.pool, count * k)?;
+        zero(&mut self.room, 2 * count * k + stride)?;
+        let (along, rest) = self.room.split_at_mut(if k > LARGEST_EAGER { POOL } else { stride });
+        let (pool, normals) = rest.split_at_mut(count * k);
         let aligned = self.basis.as_ptr().align_offset(64).min(8);
         let mut basis = &mut self.basis[aligned..][..k * stride];
         basis.iter_mut().skip(count).step_by(stride + 1).for_each(|entry| *entry = 1.0);
@@ -60,23 +69,43 @@ impl Projection {
             for row in &mut rows[..count] {
                 *row = source.propose(stream)?;
             }
-            for (&row, out) in rows.iter().zip(self.pool.chunks_exact_mut(k)) {
-                source.copy(row, out);
-            }
+            rows.iter().zip(pool.chunks_exact_mut(k)).for_each(|(&row, out)| source.copy(row, out));
             let left = basis.len() / stride;
             let (coordinates, vectors) =
                 MatMut::from_row_major_slice_mut(basis, left, stride).split_at_col_mut(count);
-            let pool = MatRef::from_column_major_slice(&self.pool, k, count);
-            linalg::product(coordinates, vectors.as_ref().subcols(0, k), pool, Par::Seq);
-            for (place, whole) in self.pool.chunks_exact(k).enumerate() {
-                let residual: f64 = basis.iter().skip(place).step_by(stride).map(|x| x * x).sum();
+            let proposed = MatRef::from_column_major_slice(pool, k, count);
+            linalg::product(coordinates, vectors.as_ref().subcols(0, k), proposed, Par::Seq);
+            // A row that is taken is reflected on to the next vector of the basis, which is then spent.
+            let mut taken = 0;
+            for (place, whole) in pool.chunks_exact(k).enumerate() {
+                let (unspent, normal) =
+                    (&mut basis[taken * stride..], &mut normals[taken * left..][..left]);
+                let coordinates = || unspent.chunks_exact(stride).map(|row| row[place]);
                 let bar = stream.random::<f64>().max(1e-18) * dot(whole, whole);
-                if residual > bar && !out[first..].contains(&rows[place]) {
+                if coordinates().map(|x| x * x).sum::<f64>() > bar
+                    && !out[first..].contains(&rows[place])
+                {
                     out.push(rows[place]);
-                    basis = remove_direction(basis, stride, place);
-                    idle = 0;
+                    if taken + 1 == left {
+                        return Ok(());
+                    }
+                    let (spent, normal) = normal.split_at_mut(taken);
+                    spent.fill(0.0);
+                    normal.iter_mut().zip(coordinates()).for_each(|(out, x)| *out = x);
+                    linalg::make_normal(normal);
+                    linalg::reflect_once(unspent, stride, normal, along);
+                    (taken, idle) = (taken + 1, 0);
                 }
             }
+            if k > LARGEST_EAGER && taken > 0 {
+                let vectors =
+                    MatMut::from_row_major_slice_mut(basis, left, stride).subcols_mut(count, k);
+                linalg::reflect_in_all(
+                    vectors,
+                    MatRef::from_column_major_slice(&normals[..taken * left], left, taken),
+                )?;
+            }
+            basis = &mut basis[taken * stride..];
         }
         Ok(())
     }
@@ -87,33 +116,4 @@ fn zero(values: &mut Vec<f64>, count: usize) -> Result<()> {
     values.make_room(count)?;
     values.resize(count, 0.0);
     Ok(())
-}
-
-/// Rotates the rows until only the first has an entry in `column`, and gives the others.
-fn remove_direction(basis: &mut [f64], stride: usize, column: usize) -> &mut [f64] {
-    let (first, others) = basis.split_at_mut(stride);
-    let (mut length, mut squared) = (first[column], first[column].powi(2));
-    vectorized(
-        #[inline(always)]
-        |arithmetic| {
-            for row in others.chunks_exact_mut(stride) {
-                let entry = row[column];
-                squared += entry * entry;
-                if squared < 1e-200 {
-                    length = 0.0;
-                    continue;
-                }
-                let longer = squared.sqrt();
-                let (cosine, sine) = (length / longer, entry / longer);
-                length = longer;
-                for (a, b) in first.iter_mut().zip(row) {
-                    (*a, *b) = (
-                        arithmetic.mul_add(cosine, *a, sine * *b),
-                        arithmetic.mul_add(cosine, *b, -sine * *a),
-                    );
-                }
-            }
-        },
-    );
-    others
 }

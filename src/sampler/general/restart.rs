@@ -103,12 +103,9 @@ impl Tables {
 
 impl Method for Restart {
     fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-        let (mut set, mut tries) = ([0; LARGEST_K], 0u64);
+        let mut set = [0; LARGEST_K];
         while self.0.try_above(stream.random(), stream, &mut set)? == 0.0 {
-            tries += 1;
-            if tries.is_multiple_of(1024) {
-                work.tick("drawing", 0, 0)?;
-            }
+            work.tick("drawing", 0, 0)?;
         }
         out.extend(&set[..self.0.k]);
         Ok(())

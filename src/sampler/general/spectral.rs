@@ -28,13 +28,24 @@ const MODEST_VALUES: usize = 1 << 25;
 /// Offers the cost of a kernel of full rank, without looking at it.
 pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
     let (law, limit) = (&request.law, Factor::limit(&request.law));
-    let trivial = law.size == Size::Fixed(law.include.len());
-    if !trivial && limit < law.kernel.rank_bound() {
-        return Err(Factor::past_limit(law));
-    }
+    Weighted::check_size(law)?;
+    let seconds = match only_size(law) {
+        Some(k) => {
+            let (k, cost) = (k as f64, law.kernel.cost());
+            k * (cost.row + k * (cost.entry + 0.2 * k * PRODUCT))
+        }
+        None if limit < law.kernel.rank_bound() => return Err(Factor::past_limit(law)),
+        None => seconds(request, limit),
+    };
     let build = move |work: &Work| build(request, Arc::new(Weighted::new(law, work)?), work);
-    let seconds = if trivial { 0.0 } else { seconds(request, limit) };
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+}
+
+/// k, if it leaves no choice: just the included items, or all that are not excluded.
+pub(super) fn only_size(law: &Law) -> Option<usize> {
+    let Size::Fixed(k) = law.size else { return None };
+    let mut allowed = (0..law.kernel.size()).filter(|&item| law.quality_of(item) > 0.0);
+    (k == law.include.len() || allowed.nth(k).is_none()).then_some(k)
 }
 
 /// The method, with as many columns as the limits allow.
@@ -44,9 +55,17 @@ pub(super) fn build(
     work: &Work,
 ) -> Result<Box<dyn Method>> {
     let law = &request.law;
-    if law.size == Size::Fixed(law.include.len()) {
-        let nothing = Spectrum::from_eigenpairs(law, &[], Arc::default(), Vec::new())?;
-        return method(request, nothing, work);
+    if let Some(k) = only_size(law) {
+        let is_taken = |item: &usize| law.quality_of(*item) > 0.0;
+        let include = match k == law.include.len() {
+            true => memory::copied(&law.include)?,
+            false => memory::collected((0..law.kernel.size()).filter(is_taken))?,
+        };
+        if k == law.include.len() || weighted.is_possible(&include, work)? {
+            let request = Request { law: Law { include, ..law.clone() }, start: None, ..*request };
+            let nothing = Spectrum::from_eigenpairs(&request.law, &[], Arc::default(), Vec::new())?;
+            return method(&request, nothing, work);
+        }
     }
     if let Some(spectrum) = Spectrum::of_features(&weighted, work)? {
         return method(request, spectrum, work);
@@ -95,14 +114,18 @@ fn slack(request: &Request) -> f64 {
 fn seconds(request: &Request, rank: usize) -> f64 {
     let (kernel, cost) = (&request.law.kernel, request.law.kernel.cost());
     let (n, r) = (kernel.size() as f64, rank as f64);
-    let mut set_up = 5e-6 + n * r * (8e-9 + 1.5 * r * PRODUCT) + r * r * (4e-8 + r * 1e-10);
-    if kernel.features().is_none_or(|table| table.columns() != rank) {
+    let mut set_up = 5e-6 + n * r * (6e-9 + 1.5 * r * PRODUCT) + r * r * (4e-8 + r * 1e-10);
+    let is_held = kernel.features().is_some_and(|table| table.columns() == rank);
+    if !is_held || !request.law.include.is_empty() {
         set_up += r * (cost.row + n * (cost.entry + 0.5 * r * PRODUCT));
         if kernel.size() > 10_000 && kernel.size().saturating_mul(rank) > MODEST_VALUES {
             set_up *= 10.0;
         }
     }
-    set_up + request.draws * draw_seconds(&request.law, rank)
+    // Each vector that is ever chosen gets a table.
+    let tables =
+        if let Size::Fixed(k) = request.law.size { r.min(k as f64 * request.draws) } else { r };
+    set_up + n * tables * 8e-9 + request.draws * draw_seconds(&request.law, rank)
 }
 
 /// The time for one draw from `rank` eigenvectors.
@@ -111,7 +134,7 @@ pub(crate) fn draw_seconds(law: &Law, rank: usize) -> f64 {
         Size::Fixed(k) => (k - law.include.len()) as f64,
         Size::Any { expected } => expected.unwrap_or(rank as f64 / 4.0),
     };
-    3e-7 + 2e-9 * rank as f64 + k * (1e-7 + k * (1e-8 + k * 1.5e-10))
+    2e-9 * rank as f64 + Projection::seconds(k)
 }
 
 /// The method, on a spectrum of the request's law.
@@ -221,7 +244,7 @@ impl Spectral {
             out.extend((0..extra).map(|_| correction.rows.draw(stream)));
             out.sort_unstable();
             let distinct = out.windows(2).all(|pair| pair[0] < pair[1]);
-            if distinct && stream.random::<f64>() < correction.remainder.share(out)? {
+            if distinct && stream.random::<f64>() < correction.remainder.share(out, work)? {
                 break;
             }
         }
@@ -235,7 +258,7 @@ impl Spectral {
         let (mut stream, mut set, mut lead) = (stream(0, 0), Vec::new(), 0);
         while (-2..6).contains(&lead) {
             self.propose(&mut stream, work, &mut set)?;
-            lead += if weighted.is_possible(&set)? { -1 } else { 1 };
+            lead += if weighted.is_possible(&set, work)? { -1 } else { 1 };
         }
         Ok(lead > 0)
     }
@@ -247,7 +270,9 @@ impl Method for Spectral {
         loop {
             self.propose(stream, work, out)?;
             match &self.shared.judge {
-                Some(weighted) if !weighted.is_possible(out)? => weighted.count_loss(&mut lost)?,
+                Some(weighted) if !weighted.is_possible(out, work)? => {
+                    weighted.count_loss(&mut lost)?
+                }
                 _ => return Ok(()),
             }
         }

@@ -53,7 +53,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         return Err(weighted.above_rank(k - free));
     }
     let mut walker = Walker::new(weighted.clone(), k)?;
-    let start = match given_start(request, &weighted)? {
+    let start = match given_start(request, &weighted, work)? {
         Some(start) => start,
         None => {
             walker.reset(&[]);
@@ -64,7 +64,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let (steps, error_bound) = if free == 0 || free == weighted.drawable {
         (0, 0.0)
     } else {
-        length(weighted.drawable, surprise(&weighted, &start)?)
+        length(weighted.drawable, surprise(&weighted, &start, work)?)
     };
     let build = move |_: &Work| -> Result<Box<dyn Method>> {
         let shared =
@@ -76,13 +76,13 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
 
 impl Swap {
     /// Takes `length` steps that are not lazy.
-    fn round(&mut self, length: usize, stream: &mut Stream) -> Result<()> {
+    fn round(&mut self, length: usize, stream: &mut Stream, work: &Work) -> Result<()> {
         let Self { shared, chain, visits } = self;
         let weighted = chain.weighted.clone();
         let (included, power) = (weighted.law.include.len(), weighted.law.power);
         visits.clear();
         visits.extend((0..length).map(|_| included + below(shared.start.len(), stream)));
-        chain.open(visits)?;
+        chain.open(visits, work)?;
         let (mut next, mut loaded, mut fresh) = (0, 0, Vec::with_capacity(length));
         for (step, &slot) in visits.iter().enumerate() {
             // A uniform item outside the set is the first such among uniform items.
@@ -104,7 +104,7 @@ impl Swap {
             let odds = weighted.amplitude(chain.items[slot])
                 / weighted.amplitude(chain.screen.items[next]);
             let bar = (chance * chain.visit(slot) * odds * odds).max(chain.floor());
-            chain.offer(next, bar, length - step)?;
+            chain.offer(next, bar, length - step, work)?;
             next += 1;
         }
         Ok(())
@@ -120,7 +120,7 @@ impl Swap {
                 tossed += coins;
             }
             work.tick("running the chain", tossed, steps)?;
-            self.round(moves.min(length), stream)?;
+            self.round(moves.min(length), stream, work)?;
             moves -= moves.min(length);
         }
         Ok(())
@@ -133,7 +133,7 @@ impl Method for Swap {
         loop {
             self.chain.reset(&self.shared.start);
             self.run(self.shared.steps, stream, work)?;
-            if !self.chain.is_lost(&mut lost)? {
+            if !self.chain.is_lost(&mut lost, work)? {
                 break;
             }
         }

@@ -61,7 +61,7 @@ impl Walker {
             while self.visits.len() < length {
                 self.visits.push(slot_of(done + self.visits.len() as u64, stream));
             }
-            self.chain.open(&self.visits[..length])?;
+            self.chain.open(&self.visits[..length], work)?;
             let taken = if stuck {
                 if !self.force_step(proposal, stream, work)? {
                     return Ok(false);
@@ -98,7 +98,7 @@ impl Walker {
             let most = if sharpened.is_some() {
                 2 * Screen::batch_for(self.chain.k)
             } else {
-                Screen::MOST
+                Screen::most_for(self.chain.k)
             };
             let count = (wanted as usize).max(self.waited / 2).max(2).min(most).min(patience);
             proposal.screen(&mut self.chain, sharpened, count, stream)?;
@@ -107,7 +107,7 @@ impl Walker {
             while used < survivors && taken < length {
                 let soon = ((length - taken) as f64 * 1.2 * passed / steps) as usize + 2;
                 let soon = if length == 1 { 1 } else { soon };
-                if self.chain.offer(used, self.chain.screen.bars[used], soon)? {
+                if self.chain.offer(used, self.chain.screen.bars[used], soon, work)? {
                     taken += 1;
                     if taken < length {
                         self.chain.visit(self.visits[taken]);
@@ -154,7 +154,7 @@ impl Walker {
                 choice = proposal.choose_among(chain, items, floor, stream, work)?.0;
             }
             match choice {
-                Some((item, residual)) if chain.can_take(slot, item, residual)? => {
+                Some((item, residual)) if chain.can_take(slot, item, residual, work)? => {
                     chain.put(slot, item)
                 }
                 Some((_, residual)) => {

@@ -248,7 +248,7 @@ impl Kernel for Diffusion {
         if !is_clear && let Some(log_minor) = self.log_minor_by_modes(items, usize::MAX, &work)? {
             return Ok(log_minor);
         }
-        linalg::log_det(&mut matrix, items, true)
+        linalg::log_det(&mut matrix, items, true, &work)
     }
 
     fn fact_names(&self) -> &[&str] {

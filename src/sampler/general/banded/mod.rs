@@ -17,9 +17,11 @@ use super::projection::{Projection, Rows};
 use super::{PRODUCT, spectral};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::infer::general::{Factor, Weighted};
-use crate::law::Size;
+use crate::kernel::read_square;
+use crate::kernel::user::spread;
+use crate::law::{Law, Size};
 use crate::linalg::band::{Band, Padded, WIDTH};
-use crate::linalg::{self, Correlations, as_square, dot};
+use crate::linalg::{self, Correlations, dot};
 use crate::memory::{self, Grow};
 use crate::random::Stream;
 use crate::sampler::method::{Method, Plan, Request};
@@ -50,7 +52,7 @@ struct Banded {
     projection: Projection,
 }
 
-pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
+pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
     let (law, n) = (&request.law, request.law.kernel.size());
     ensure!(
         !matches!(law.size, Size::Any { expected: Some(_) }),
@@ -64,7 +66,7 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a
     );
     let build = move |work: &Work| -> Result<Box<dyn Method>> {
         let weighted = Arc::new(Weighted::new(law, work)?);
-        if weighted.drawable == 0 || law.size == Size::Fixed(law.include.len()) {
+        if weighted.drawable == 0 || spectral::only_size(law).is_some() {
             return spectral::build(request, weighted, work);
         }
         if let Some(factor) = Factor::new(&weighted, None, n / 8, work)? {
@@ -75,13 +77,14 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a
             None => spectral::build(request, weighted, work),
         }
     };
-    Ok(Plan { seconds: seconds(request), error_bound: 0.0, build: Box::new(build) })
+    Ok(Plan { seconds: seconds(request, work)?, error_bound: 0.0, build: Box::new(build) })
 }
 
-fn seconds(Request { law, draws, .. }: &Request) -> f64 {
+fn seconds(Request { law, draws, .. }: &Request, work: &Work) -> Result<f64> {
     let (n, cost) = (law.kernel.size().next_multiple_of(WIDTH) as f64, law.kernel.cost());
     let (k, tries) = match law.size {
         Size::Fixed(k) => (k as f64, 1.0 + 2.0 * (k as f64).min(n - k as f64).sqrt()),
+        Size::Any { .. } if *draws > 4.0 && n > 256.0 => (rough_size(law, work)?, 1.0),
         Size::Any { .. } => (n / 4.0, 1.0),
     };
     let set_up =
@@ -89,9 +92,25 @@ fn seconds(Request { law, draws, .. }: &Request) -> f64 {
     // Most of the chosen columns are among the first, which few reflections reach.
     let draw = tries * n.min(16.0 * k) * 8e-8
         + n * k * (8e-9 + 0.7 * n.min(2.0 * k + 200.0) * PRODUCT)
-        + spectral::draw_seconds(law, n as usize);
+        + Projection::seconds(k);
     // Its draws are dear, so it must win even if there are a few more than were announced.
-    set_up + (draws + 1.0) * draw
+    Ok(set_up + (draws + 1.0) * draw)
+}
+
+/// About how many items a draw of any size has. Their mean is below ln det(I + L), which a sample
+/// of the items gives if its eigenvalues, scaled up, are mostly small.
+fn rough_size(law: &Law, work: &Work) -> Result<f64> {
+    const ONE_IN: usize = 8;
+    let sample = memory::collected(spread(law.kernel.size(), law.kernel.size() / ONE_IN))?;
+    let scales = memory::collected(
+        sample.iter().map(|&item| law.quality_of(item) * (ONE_IN as f64).sqrt()),
+    )?;
+    let mut matrix = read_square(&*law.kernel, &sample, work)?;
+    linalg::scale_both_sides(&mut matrix, &scales);
+    matrix.iter_mut().step_by(sample.len() + 1).for_each(|entry| *entry += 1.0);
+    let log_det = linalg::log_det_if_definite(&mut matrix, work)?;
+    let count = sample.len() as f64;
+    Ok(log_det.filter(|&log_det| log_det < count).map_or(2.0 * count, |log_det| log_det / 2.0))
 }
 
 impl Shared {
@@ -133,11 +152,10 @@ impl Shared {
                 *entry += (self.shift / self.weighted.amplitude(*item).powi(2)).min(1e300);
             }
         }
-        if linalg::cholesky_in_steps(as_square(&mut shifted), 0.0, work)?.is_some() {
+        let Some(log_shifted) = linalg::log_det_if_definite(&mut shifted, work)? else {
             return Ok(0.0);
-        }
-        let log_roots: f64 = shifted.iter().step_by(set.len() + 1).map(|root| root.ln()).sum();
-        Ok((self.weighted.log_minor(set)? - 2.0 * log_roots).exp())
+        };
+        Ok((self.weighted.log_minor(set, work)? - log_shifted).exp())
     }
 }
 
