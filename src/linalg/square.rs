@@ -270,3 +270,25 @@ impl Lu {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deep_product_adds_up_its_slabs() {
+        let (ones, mut out) = (vec![1.0; 9000], [7.0]);
+        let row = MatRef::from_row_major_slice(&ones, 1, 9000);
+        let work = crate::work::Control::default().start();
+        multiply(
+            crate::linalg::as_square(&mut out),
+            Accum::Replace,
+            row,
+            row.transpose(),
+            2.0,
+            &work,
+        )
+        .unwrap();
+        assert_eq!(out, [18_000.0]);
+    }
+}

@@ -72,7 +72,7 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
         if let Some(factor) = Factor::new(&weighted, None, n / 8, work)? {
             return spectral::from_factor(request, factor, work);
         }
-        match Shared::new(&weighted, work)? {
+        match Shared::new(&weighted, f64::EPSILON, work)? {
             Some(shared) => Ok(Banded::on(Arc::new(shared))),
             None => spectral::build(request, weighted, work),
         }
@@ -115,7 +115,7 @@ fn rough_size(law: &Law, work: &Work) -> Result<f64> {
 
 impl Shared {
     /// `None` if the law is beyond the band's precision, or the matrix is not semidefinite.
-    fn new(weighted: &Arc<Weighted>, work: &Work) -> Result<Option<Self>> {
+    fn new(weighted: &Arc<Weighted>, rounding: f64, work: &Work) -> Result<Option<Self>> {
         let (law, items) = (&weighted.law, weighted.drawable_items()?);
         let trace: f64 = items.iter().map(|&item| weighted.amplitude(item).powi(2)).sum();
         let highest = LARGEST_ENTRY.min(LARGEST_TRACE / trace).ln();
@@ -126,7 +126,7 @@ impl Shared {
         if wanted.map_or(weighted.log_unit > highest, |wanted| wanted > items.len()) {
             return Ok(None);
         }
-        let shift = (16.0 + 2.0 * trace) * f64::EPSILON;
+        let shift = (16.0 + 2.0 * trace) * rounding;
         let Some(band) = Band::new(matrix(weighted, &items, work)?, shift, work)? else {
             return Ok(None);
         };
@@ -262,5 +262,31 @@ impl Method for Banded {
 
     fn error_bound(&self) -> f64 {
         0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::Table;
+    use crate::kernel::user::Dense;
+    use crate::work::Control;
+
+    #[test]
+    fn even_a_large_shift_is_taken_out_again() {
+        let table = Table::new(vec![1.0, 0.9, 0.0, 0.9, 1.0, 0.0, 0.0, 0.0, 1.0], 3, 3).unwrap();
+        let kernel = Arc::new(Dense::new(table, &Default::default()).unwrap());
+        let law = Law::new(kernel, Size::Fixed(2), &Default::default(), 1.0).unwrap();
+        let work = Control::default().start();
+        let weighted = Arc::new(Weighted::new(&law, &work).unwrap());
+        let mut method =
+            Banded::on(Arc::new(Shared::new(&weighted, 0.004, &work).unwrap().unwrap()));
+        let (mut stream, mut set) = (crate::random::stream(1, 0), Vec::new());
+        let alike = (0..4000).filter(|_| {
+            method.draw(&mut stream, &work, &mut set).unwrap();
+            set == [0, 1]
+        });
+        // The law expects 347, give or take 18, and the shifted one 546.
+        assert!((280..420).contains(&alike.count()));
     }
 }
