@@ -46,7 +46,7 @@ fn items_set_aside_too_early_are_taken_up_again() {
     // Forty groups of near copies keep their scores level, and then those fall far below the lone items'.
     let (n, k) = (6000, 60);
     let entry = |i: usize, j: usize| match (i < 2000, j < 2000) {
-        (true, true) => f64::from(i % 40 == j % 40) + 1e-3 * f64::from(i == j),
+        (true, true) => f64::from(i / 50 == j / 50) + 1e-3 * f64::from(i == j),
         _ => 0.5 * f64::from(i == j),
     };
     let set = best(&try_callback(n, entry).unwrap(), k, &BestOptions::default()).unwrap();

@@ -56,3 +56,15 @@ fn a_smooth_kernel_is_refused_only_where_most_minors_are_lost() {
         &["edge", "bandwidth"],
     );
 }
+
+#[test]
+fn a_chain_does_not_stop_where_a_new_item_has_made_an_old_one_redundant() {
+    // Items 0 and 1 leave 2e-9 of item 2, but 1 and 2 leave only rounding of 0.
+    let rows = [1.0, 0.0, 0.0, 1.0, 1e-3, 0.0, 0.0, 1.0, 5e-5, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0];
+    let kernel = dense(&gram(&rows, 3));
+    assert_eq!(kernel.log_det(&[0, 1, 2]).unwrap(), f64::NEG_INFINITY);
+    for method in ["down-up", "swap"] {
+        let mut sampler = sampler(&kernel, 3, &SamplerOptions { power: 0.02, ..by(method) });
+        assert!(!draws(&mut sampler, 500).contains(&vec![0, 1, 2]), "{method}");
+    }
+}

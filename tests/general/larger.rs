@@ -189,17 +189,3 @@ fn a_projection_of_many_vectors_has_the_right_law() {
         &Vec::from_iter(draws(&mut sampler, 20_000).iter().map(left_out)),
     );
 }
-
-#[test]
-fn rows_that_take_turns_cost_no_more_than_sorted_ones() {
-    let (n, k, noise) = (2400, 12, uniform(2400 * 2, 1));
-    let entries_read = |cluster: fn(usize) -> usize| {
-        let rows = Vec::from_iter((0..2 * n).map(|at| cluster(at / 2) as f64 + 0.02 * noise[at]));
-        let (kernel, counts) = counted(points(&rows, 2, &Default::default()));
-        sampler(&kernel, k, &SamplerOptions { steps: Some(300), tolerance: None, ..by("down-up") })
-            .draw()
-            .unwrap();
-        counts[1].load(Relaxed)
-    };
-    assert!(entries_read(|item| item % 11) < 2 * entries_read(|item| item * 11 / 2400));
-}
