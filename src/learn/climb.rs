@@ -1,5 +1,5 @@
-//! Limited-memory BFGS. It is written here because the fit needs a preconditioner, and
-//! allocations that fail with an error.
+//! Limited-memory BFGS: our own, as argmin and basin take no preconditioner and abort when an
+//! allocation fails.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -13,6 +13,7 @@ use crate::work::Work;
 const MEMORY: usize = 8;
 /// Convergence is judged on the gain over this many iterations.
 const WINDOW: usize = 10;
+const STAGE: &str = "fitting";
 const MOST_TRIALS: usize = 40;
 /// The Wolfe conditions: a step must gain this share of what the slope promised...
 const LEAST_GAIN: f64 = 1e-4;
@@ -67,7 +68,8 @@ pub(super) fn climb(
     let (mut secants, mut values) = (VecDeque::<Secant>::new(), VecDeque::from([here.value]));
     let (mut iterations, mut converged) = (0, false);
     while here.value.is_finite() && !converged && limit.is_none_or(|limit| iterations < limit) {
-        work.tick("fitting", iterations as u64, limit.unwrap_or(0) as u64)?;
+        let work = &work.showing(STAGE, iterations, limit.unwrap_or(0));
+        work.tick(STAGE, 0, 0)?;
         aim(objective, &secants, &here.gradient, &mut next.point, &mut direction, work)?;
         if !search(objective, &here, &direction, &mut next, work)? {
             // If even the plain gradient gains nothing, this is the top, to rounding.
@@ -117,12 +119,14 @@ fn aim(
     scratch.copy_from_slice(gradient);
     let mut weights = [0.0; MEMORY];
     for (secant, weight) in secants.iter().zip(&mut weights).rev() {
+        work.tick(STAGE, 0, 0)?;
         *weight = dot(&secant.step, scratch) / secant.curvature;
         axpy(-*weight, &secant.fall, scratch);
     }
     objective.precondition(scratch, direction, work)?;
     direction.iter_mut().for_each(|value| *value *= scale);
     for (secant, weight) in secants.iter().zip(weights) {
+        work.tick(STAGE, 0, 0)?;
         let correction = weight - dot(&secant.fall, direction) / secant.curvature;
         axpy(correction, &secant.step, direction);
     }

@@ -132,7 +132,7 @@ fn frobenius_signs(a: &Square, b: &Square, work: &Work) -> Result<Vec<f64>> {
         return Ok(signs);
     }
     // A Gray code changes one sign at a time. Gains within its rounding leave the greedy signs.
-    let (mut best, mut best_gain, mut gain) = (signs.clone(), 1e-12, 0.0);
+    let (mut best, mut best_gain, mut gain) = (memory::copied(&signs)?, 1e-12, 0.0);
     let choices = 1u64 << size.saturating_sub(1);
     for choice in 1..choices {
         if choice.is_multiple_of(1 << 16) {

@@ -3,7 +3,7 @@
 
 use faer::{Accum, MatMut, MatRef};
 
-use super::sets::Sets;
+use super::sets::{self, Sets};
 use crate::error::{Result, ensure};
 use crate::linalg::square::{Square, multiply};
 use crate::linalg::{axpy, dot, lanes, vectorized};
@@ -12,13 +12,14 @@ use crate::work::Work;
 
 /// The most entries that the distinct sets' triangles may hold in all.
 const MOST_ENTRIES: usize = u32::MAX as usize;
-/// Items or sets between two reports of progress.
-const BATCH: usize = 8192;
+
 const STAGE: &str = "computing the likelihood";
 
 /// Sets of one size are inverted side by side, one in each lane of a vector.
 const LANES: usize = 8;
 type Lanes = [f64; LANES];
+/// Larger sets are inverted one at a time, by blocks.
+const MOST_IN_LANES: usize = 96;
 
 pub(super) struct Minors {
     /// The pairs (i, j), j ≤ i, that share a set: those of item i are `rows[i]..rows[i + 1]`.
@@ -36,16 +37,18 @@ pub(super) struct Minors {
     room: Vec<Lanes>,
     /// Room for L, if matrix products beat going pair by pair.
     whole: Option<Square>,
+    /// What is added to each diagonal entry of L.
+    pub ridge: Vec<f64>,
 }
 
 impl Minors {
     pub fn new(sets: &Sets, work: &Work) -> Result<Self> {
-        let mut order = memory::collected(0..sets.len())?;
-        order.sort_unstable_by_key(|&set| (sets.get(set).len(), set));
+        let mut order = memory::collected((0..sets.len()).map(|set| (sets.get(set).len(), set)))?;
+        order.sort_unstable();
         let (mut starts, mut total): (Vec<usize>, usize) = (memory::zeroed(sets.len())?, 0);
-        for &set in &order {
+        for &(size, set) in &order {
             starts[set] = total;
-            total += triangle(sets.get(set).len());
+            total += triangle(size);
             ensure!(
                 total <= MOST_ENTRIES,
                 TooLarge,
@@ -56,9 +59,9 @@ impl Minors {
         let (mut rows, mut partners) = (vec![0], Vec::new());
         let mut triangles = memory::zeroed(total)?;
         let mut latest_pair = memory::filled(sets.seen.len(), None)?;
-        for (item, holders) in sets.holders()?.into_iter().enumerate() {
-            work.tick("reading the sets", item as u64, sets.seen.len() as u64)?;
+        for (item, holders) in sets.holders(work)?.into_iter().enumerate() {
             for set in holders {
+                work.tick(sets::STAGE, item as u64, sets.seen.len() as u64)?;
                 let members = &sets.get(set)[..sets.get(set).partition_point(|&j| j <= item)];
                 let row = &mut triangles[starts[set] + triangle(members.len() - 1)..];
                 for (&partner, pair) in members.iter().zip(row) {
@@ -76,10 +79,11 @@ impl Minors {
         let dense = partners.len() as f64 > 0.1 * (sets.seen.len() as f64).powi(2);
         Ok(Self {
             whole: dense.then(|| Square::zeros(sets.seen.len())).transpose()?,
-            sets: memory::collected(order.iter().map(|&s| (sets.get(s).len(), sets.share[s])))?,
+            sets: memory::collected(order.iter().map(|&(size, set)| (size, sets.share[set])))?,
             entries: memory::zeroed(partners.len())?,
             slopes: memory::zeroed(partners.len())?,
-            room: memory::zeroed(triangle(sets.largest() + 1))?,
+            room: memory::zeroed(triangle(sets.largest().min(MOST_IN_LANES) + 1))?,
+            ridge: memory::zeroed(sets.seen.len())?,
             rows,
             partners,
             triangles,
@@ -105,13 +109,15 @@ impl Minors {
         }
         let row = |item: usize| &factor[item * rank..][..rank];
         for item in 0..items {
-            report(item, items, work)?;
+            work.tick(STAGE, item as u64, items as u64)?;
             for pair in self.rows[item]..self.rows[item + 1] {
                 let partner = self.partners[pair] as usize;
-                self.entries[pair] = match &self.whole {
-                    Some(whole) => whole[(item, partner)],
-                    None => dot(row(item), row(partner)),
-                };
+                let ridge = if partner == item { self.ridge[item] } else { 0.0 };
+                self.entries[pair] = ridge
+                    + match &self.whole {
+                        Some(whole) => whole[(item, partner)],
+                        None => dot(row(item), row(partner)),
+                    };
             }
         }
         Ok(())
@@ -122,11 +128,24 @@ impl Minors {
         let (mut value, mut triangles, mut done) = (0.0, &self.triangles[..], 0);
         for batch in self.sets.chunk_by(|a, b| a.0 == b.0).flat_map(|same| same.chunks(LANES)) {
             let (size, length) = (batch[0].0, triangle(batch[0].0));
-            if size > 32 || done % BATCH + batch.len() >= BATCH {
-                work.tick(STAGE, done as u64, self.sets.len() as u64)?;
-            }
+            work.tick(STAGE, done as u64, self.sets.len() as u64)?;
+            done += batch.len();
             let pairs;
             (pairs, triangles) = triangles.split_at(length * batch.len());
+            if size > MOST_IN_LANES {
+                for (&(_, share), pairs) in batch.iter().zip(pairs.chunks_exact(length)) {
+                    let pair = |i: usize, j: usize| pairs[triangle(i.max(j)) + i.min(j)] as usize;
+                    let matrix = Square::from_fn(size, |i, j| self.entries[pair(i, j)])?;
+                    let mut inverse = Square::zeros(size)?;
+                    value +=
+                        share * matrix.invert_definite(&mut inverse, work)?.unwrap_or(f64::NAN);
+                    let lower = (0..size).flat_map(|i| &inverse.row(i)[..=i]);
+                    lower
+                        .zip(pairs)
+                        .for_each(|(entry, &pair)| self.slopes[pair as usize] += share * entry);
+                }
+                continue;
+            }
             let (matrices, column) = self.room[..length + size].split_at_mut(length);
             // Spare lanes repeat the last set.
             for lane in 0..LANES {
@@ -146,7 +165,6 @@ impl Minors {
                     self.slopes[pair as usize] -= share * entry[lane];
                 }
             }
-            done += batch.len();
         }
         Ok(if value.is_finite() { value } else { f64::NEG_INFINITY })
     }
@@ -157,7 +175,7 @@ impl Minors {
         let row = |item: usize| &factor[item * rank..][..rank];
         self.whole.iter_mut().for_each(|whole| whole.values.fill(0.0));
         for item in 0..items {
-            report(item, items, work)?;
+            work.tick(STAGE, item as u64, items as u64)?;
             let (earlier, own) = gradient[..(item + 1) * rank].split_at_mut(item * rank);
             for pair in self.rows[item]..self.rows[item + 1] {
                 let (partner, slope) = (self.partners[pair] as usize, 2.0 * self.slopes[pair]);
@@ -176,16 +194,6 @@ impl Minors {
             let factor = MatRef::from_row_major_slice(factor, items, rank);
             multiply(gradient, Accum::Add, whole.view(), factor, 1.0, work)?;
         }
-        Ok(())
-    }
-}
-
-/// Small problems report between iterations only.
-#[inline]
-fn report(done: usize, total: usize, work: &Work) -> Result<()> {
-    if (done + 1).is_multiple_of(BATCH) {
-        work.tick(STAGE, done as u64, total as u64)
-    } else {
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use crate::memory;
 use crate::work::Work;
 
 /// The most items, among those that occur in the data.
-pub(super) const MOST_ITEMS: usize = 4096;
+const MOST_ITEMS: usize = 4096;
 
 /// A factor of L, `rank` values an item, from the leading eigenvectors of the estimate of K.
 pub(super) fn factor(sets: &Sets, rank: usize, work: &Work) -> Result<Vec<f64>> {
@@ -25,7 +25,7 @@ pub(super) fn factor(sets: &Sets, rank: usize, work: &Work) -> Result<Vec<f64>> 
     // its square root would be of the order of the fourth root of the number of sets.
     let threshold = (2.0 * (items as f64).ln() + sets.observations.ln()).sqrt();
     let mut marginal = magnitudes(sets, threshold, work)?;
-    let holders = sets.holders()?;
+    let holders = sets.holders(work)?;
     let share_holding = |group: &[usize]| {
         let fewest = group.iter().map(|&item| &holders[item]).min_by_key(|sets| sets.len());
         let holds = |&&set: &&usize| group.iter().all(|i| sets.get(set).binary_search(i).is_ok());

@@ -8,6 +8,8 @@ use crate::error::{Index, Result, ensure, failure};
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
+pub(super) const STAGE: &str = "reading the sets";
+
 /// Items that were never seen are left out, and the others renumbered in order.
 pub(super) struct Sets {
     /// The number of observations, empty and repeated ones too.
@@ -44,7 +46,7 @@ impl Sets {
         let (mut known, hasher) = (HashTable::new(), foldhash::fast::RandomState::default());
         let mut set = Vec::new();
         for (number, ends) in offsets.windows(2).enumerate() {
-            work.tick("reading the sets", number as u64, count as u64)?;
+            work.tick(STAGE, number as u64, count as u64)?;
             read(items, ends, n, rank, &mut set)
                 .map_err(|error| error.within(format_args!("set {}", Index(number))))?;
             let (hash, rehash) =
@@ -53,9 +55,9 @@ impl Sets {
                 sets.share[same] += 1.0;
                 continue;
             }
-            known
-                .try_reserve(1, rehash)
-                .map_err(|_| failure!(TooLarge, "there is not enough memory to index the sets"))?;
+            if known.len() == known.capacity() {
+                memory::attempt(known.len() * 32, || known.try_reserve(1, rehash).ok())?;
+            }
             known.insert_unique(hash, sets.len(), rehash);
             sets.items.make_room(set.len())?;
             sets.items.extend_from_slice(&set);
@@ -104,9 +106,10 @@ impl Sets {
     }
 
     /// For each item, the sets that hold it.
-    pub fn holders(&self) -> Result<Vec<Vec<usize>>> {
+    pub fn holders(&self, work: &Work) -> Result<Vec<Vec<usize>>> {
         let mut holders = memory::filled(self.seen.len(), Vec::new())?;
         for set in 0..self.len() {
+            work.tick(STAGE, set as u64, self.len() as u64)?;
             self.get(set).iter().try_for_each(|&item| holders[item].try_push(set))?;
         }
         Ok(holders)

@@ -121,6 +121,7 @@ impl<M: Fn(&[usize]) -> f64> Signs<'_, M> {
                 for &j in self.neighbours[i].iter().filter(|&&j| depth(i) + depth(j) + 1 == length)
                 {
                     cycle.clear();
+                    cycle.make_room(length)?;
                     cycle.extend(path(i).take(depth(i) + 1));
                     cycle.reverse();
                     cycle.extend(path(j).take(depth(j)));

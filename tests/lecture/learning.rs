@@ -102,6 +102,44 @@ fn the_fit_leaves_local_maxima() {
     }
 }
 
+/// A set whose size is the rank has probability 0 on a wall that a plain climb cannot cross.
+#[test]
+fn a_fit_of_low_rank_is_at_least_as_likely_as_the_truth() {
+    for seed in 0..3 {
+        let truth = features(&Vec::from_iter(uniform(100 * 5, seed).iter().map(|x| 0.25 * x)), 100);
+        let options = SamplerOptions { draws: 10_000, ..Default::default() };
+        let sets = draws(&mut sampler(&truth, None, &options).unwrap(), 10_000);
+        let kernel = fitted(100, &sets, &FitOptions { rank: Some(5), ..Default::default() });
+        let gain = fact(&kernel.unwrap(), "log_likelihood") - log_likelihood(&whole(&truth), &sets);
+        assert!(gain > 0.0, "{gain} nats a set");
+    }
+}
+
+#[test]
+fn sets_of_over_a_hundred_items_are_fitted() {
+    let mut random = generator(1);
+    let mut set = |share| Vec::from_iter((0..110).filter(|_| random.random_bool(share)));
+    let sets = [0.5, 0.7, 0.9, 0.95, 0.95, 0.97].map(&mut set);
+    let options = FitOptions { penalty: 0.01, ..Default::default() };
+    let kernel = fitted(110, &sets, &options).unwrap();
+    let trace = |entries: Vec<f64>| entries.iter().step_by(111).sum::<f64>();
+    let mean = sets.iter().map(Vec::len).sum::<usize>() as f64 / 6.0;
+    assert_close(trace(marginal_of(&whole(&kernel))) + 0.01 * trace(whole(&kernel)), mean, 1e-3);
+    assert_close(fact(&kernel, "log_likelihood"), log_likelihood(&whole(&kernel), &sets), 1e-9);
+}
+
+#[test]
+fn each_limit_is_refused() {
+    let (too_large, ranked) = (ErrorKind::TooLarge, FitOptions { rank: Some(2), ..moments() });
+    assert_fails(fitted(100_000_001, &[[0]], &ranked), too_large, &["100000000"]);
+    let singles = Vec::from_iter((0..4097).map(|item| [item]));
+    assert_fails(fitted(4097, &singles, &FitOptions::default()), too_large, &["rank", "4096"]);
+    assert_fails(fitted(4097, &singles, &ranked), too_large, &["moments", "4096"]);
+    let all_but = |left| Vec::from_iter((0..4096).filter(|&item| item != left));
+    let huge = Vec::from_iter((0..520).map(all_but));
+    assert_fails(fitted(4096, &huge, &FitOptions::default()), too_large, &["pairs"]);
+}
+
 #[test]
 fn moments_recover_signs_from_cycles_without_triangles() {
     let ladder = [(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)];
