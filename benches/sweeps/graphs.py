@@ -132,7 +132,9 @@ def edges(shape: str) -> Iterator[Case]:
         return calling("graph_nearest", made, spaced(n, 200), 200, options(), *outputs)
 
     def commuting(n: int) -> Job:
-        return lambda: call("graph_commute_time", graph(shape, n), 0, n // 2, options(), np.empty(1))
+        return lambda: call(
+            "graph_commute_time", graph(shape, n), 0, n // 2, options(), np.empty(1)
+        )
 
     drawn = factoring if shape.startswith("rugged") else 1
     yield case("a spanning tree", drawing, drawn)

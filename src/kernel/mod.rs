@@ -1,5 +1,6 @@
 //! Kernels. A kernel gives entries and says what structure it has; it never samples.
 
+pub(crate) mod admissible;
 pub mod classical;
 mod factory;
 pub mod graph;

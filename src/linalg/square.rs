@@ -172,7 +172,6 @@ impl Square {
     }
 
     /// The eigenvalues of a symmetric matrix whose largest entries are not far from 1.
-    #[allow(dead_code)]
     pub fn symmetric_eigenvalues(&self, work: &Work) -> Result<Vec<f64>> {
         let mut values = memory::zeroed(self.size)?;
         on_threads(self.cube(), work, |par| {

@@ -96,7 +96,7 @@ fn what_cannot_be_proven_has_no_bound() {
     assert_fails(
         (0..100).try_for_each(|_| sampler.draw().map(drop)),
         ErrorKind::InvalidKernel,
-        &["item 30"],
+        &["would be drawn"],
     );
 }
 

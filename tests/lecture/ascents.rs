@@ -122,6 +122,21 @@ fn a_million_steps_are_drawn() {
 }
 
 #[test]
+fn each_limit_is_refused() {
+    let (too_large, plain) = (ErrorKind::TooLarge, SamplerOptions::default());
+    assert_fails(Ascents::new(1 << 32), too_large, &["4294967295"]);
+    let given = SamplerOptions { conditions: given(&[0], &[]), ..by("ascents") };
+    assert_fails(sampler(&ascents(8193), None, &given), too_large, &["8192"]);
+    assert_fails(sampler(&ascents(801), Some(400), &given), too_large, &["800"]);
+    let probability = sampler(&ascents(50_001), None, &plain).unwrap().log_probability(&[]);
+    assert_fails(probability, too_large, &["50000"]);
+    let inclusion = sampler(&ascents(20_000), Some(10_000), &plain).unwrap().inclusion();
+    assert_fails(inclusion, too_large, &["Eulerian"]);
+    let sizes = size_distribution(&ascents((1 << 22) + 1), &Control::default());
+    assert_fails(sizes, too_large, &["4194304"]);
+}
+
+#[test]
 fn the_best_set_is_nearly_the_likeliest_pattern() {
     let all = of_all_permutations(7);
     for k in 0..=7 {

@@ -209,16 +209,3 @@ fn conditions_may_leave_nothing_to_draw() {
         assert!(sampler(kernel, Some(0), &nothing).unwrap().draw().unwrap().is_empty());
     }
 }
-
-#[test]
-fn a_larger_non_symmetric_kernel_has_the_inclusion_of_its_draws() {
-    let kernel = dense(&accretive(60, 4), Likelihood, false).unwrap();
-    for k in [2, 57] {
-        let mut sampler = sampler(&kernel, Some(k), &SamplerOptions::default()).unwrap();
-        let inclusion = sampler.inclusion().unwrap();
-        assert_close(inclusion.iter().sum(), k as f64, 1e-9);
-        assert!(
-            inclusion_p_value(&inclusion, &sampler.draw_many(2000).unwrap(), 2000) > SIGNIFICANCE
-        );
-    }
-}

@@ -7,6 +7,7 @@ mod admissible;
 mod ascents;
 mod c;
 mod distance;
+mod factored;
 mod fixtures;
 mod learning;
 mod lu;

@@ -240,6 +240,22 @@ fn a_large_tree_is_conditioned_and_asked_without_its_matrix() {
 }
 
 #[test]
+fn a_matrix_past_the_limit_is_refused() {
+    let (kernel, too_large): (Arc<dyn Kernel>, _) =
+        (Arc::new(Ascents::new(16_385).unwrap()), ErrorKind::TooLarge);
+    let all = Vec::from_iter(0..16_385);
+    assert_fails(to_likelihood(&kernel, SERIAL), too_large, &["16384"]);
+    assert_fails(restrict(&kernel, &all, SERIAL), too_large, &["16384"]);
+    assert_fails(covariance(&kernel, &all, SERIAL), too_large, &["16384"]);
+    assert_fails(condition(&kernel, &on(given(&[0], &[]))), too_large, &["16384"]);
+    assert_fails(
+        kdpp::learn::distance(&kernel, &kernel, &Default::default()),
+        too_large,
+        &["16384"],
+    );
+}
+
+#[test]
 fn a_kernel_of_no_items_is_a_kernel_too() {
     for kernel in kernels() {
         let empty = restrict(&kernel, &[], SERIAL).unwrap();

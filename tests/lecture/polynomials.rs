@@ -63,6 +63,15 @@ fn a_high_degree_with_widely_varying_weights_stays_right() {
     assert_close(found, log_weight(&x, &weight, &first) - log_weight(&x, &weight, &second), 1e-6);
 }
 
+/// Evenly spaced points lose orthogonality once the degree passes the root of their number.
+#[test]
+fn the_polynomials_stay_orthonormal_at_any_degree() {
+    let x = Vec::from_iter((0..300).map(f64::from));
+    let columns = ensemble(&x, &[1.0; 300], 200).unwrap().info("features").unwrap();
+    let product = |a, b| columns.chunks(200).map(|row| row[a] * row[b]).sum();
+    assert_all_close(&matrix(200, product), &matrix(200, |a, b| f64::from(a == b)), 1e-12);
+}
+
 /// Three walkers start side by side, and each goes up in 3 of 6 steps.
 #[test]
 fn non_intersecting_walks_are_an_ensemble() {

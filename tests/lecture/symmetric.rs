@@ -21,12 +21,16 @@ fn every_method_follows_the_law() {
         for (method, k, count) in [
             ("spectral", None, 20_000),
             ("spectral", Some(3), 20_000),
+            ("banded", Some(3), 10_000),
             ("down-up", Some(3), 4000),
             ("swap", Some(3), 1500),
         ] {
             for options in variations(method, 6) {
                 let mut sampler = sampler(&kernel, k, &options).unwrap();
-                assert!(sampler.error_bound() <= if method == "spectral" { 0.0 } else { 1e-6 });
+                assert!(
+                    sampler.error_bound()
+                        <= if ["spectral", "banded"].contains(&method) { 0.0 } else { 1e-6 }
+                );
                 assert_draws_follow(&mut sampler, &under(&law_of(&kernel), 6, k, &options), count);
             }
         }
@@ -69,11 +73,16 @@ fn a_power_needs_an_l_or_a_projection() {
 }
 
 #[test]
-fn a_chain_serves_a_few_items_of_a_large_kernel() {
+fn a_few_draws_from_a_large_kernel_need_no_eigenvectors() {
     let spectrum = Vec::from_iter(uniform(400, 1).iter().map(|value| 0.45 + 0.4 * value));
     let kernel = dense(&with_spectrum(&spectrum, 2), Marginal, true).unwrap();
     let exact = SamplerOptions { tolerance: Some(0.0), ..Default::default() };
-    assert_eq!(sampler(&kernel, Some(5), &SamplerOptions::default()).unwrap().method(), "down-up");
+    for k in [5, 200, 395] {
+        assert_ne!(
+            sampler(&kernel, Some(k), &SamplerOptions::default()).unwrap().method(),
+            "spectral"
+        );
+    }
     assert_eq!(sampler(&kernel, Some(5), &exact).unwrap().error_bound(), 0.0);
     assert_eq!(sampler(&kernel, None, &SamplerOptions::default()).unwrap().method(), "lu");
 }

@@ -1,8 +1,8 @@
 //! A near-most-likely set of any kernel of moderate size: a draw, improved by exchanges. Greedy
 //! growth would not do, as the sets on the way to a likely one may be impossible.
 
-use super::Loaded;
-use super::attempt::SLACK;
+use super::dense::Loaded;
+use super::draw::{Costs, Prepared, SLACK};
 use crate::error::Result;
 use crate::law::Law;
 use crate::linalg::axpy;
@@ -17,23 +17,18 @@ const LEAST_GAIN: f64 = 1.0 + 1e-6;
 const BUDGET_FOR_STARTS: usize = 1 << 24;
 const MOST_STARTS: usize = 16;
 
-pub(super) fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
-    let (loaded, wanted) = (Loaded::new(law, work)?, k - law.include.len());
-    let process = loaded.process(law, work)?;
-    process.check_reachable(wanted, work)?;
-    let (mut room, slack) =
-        (Square::zeros(process.items.len())?, if loaded.proven { 1.0 } else { SLACK });
-    let mut best = (f64::NEG_INFINITY, Vec::new());
-    for start in 0..(BUDGET_FOR_STARTS / (loaded.items.len() + 1).pow(3)).clamp(1, MOST_STARTS) {
-        let mut set = memory::with_capacity(k + 1)?;
-        process.draw(
-            Some(wanted),
-            slack,
-            &mut stream(0, start as u64),
-            &mut room,
-            work,
-            &mut set,
-        )?;
+pub(super) fn best(law: &Law, _: usize, work: &Work) -> Result<Vec<usize>> {
+    let loaded = Loaded::new(law, work)?;
+    let starts = (BUDGET_FOR_STARTS / (loaded.items.len() + 1).pow(3)).clamp(1, MOST_STARTS);
+    let costs = Costs::new(law, loaded.items.len(), starts as f64, None);
+    let prepared = match Prepared::factored(&loaded, law, &costs, work)? {
+        Some(prepared) => prepared,
+        None => Prepared::through(loaded.process(law, work)?, law, starts as f64, work)?,
+    };
+    let (mut room, slack) = (prepared.room()?, if loaded.proven { 1.0 } else { SLACK });
+    let (mut best, mut set) = ((f64::NEG_INFINITY, Vec::new()), Vec::new());
+    for start in 0..starts {
+        prepared.draw(law, slack, &mut stream(0, start as u64), &mut room, work, &mut set)?;
         let rows = loaded.items.iter().zip(&loaded.log_odds);
         let drawn =
             rows.map(|(item, &odds)| odds == f64::INFINITY || set.binary_search(item).is_ok());
@@ -43,7 +38,7 @@ pub(super) fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
             best = (log_weight, inside);
         }
     }
-    Ok(loaded.items.iter().zip(best.1).filter(|pair| pair.1).map(|pair| *pair.0).collect())
+    memory::collected(loaded.items.iter().zip(best.1).filter(|pair| pair.1).map(|pair| *pair.0))
 }
 
 /// Makes the best exchange until none gains, and gives the set's log weight.
@@ -53,18 +48,20 @@ fn improve(loaded: &Loaded, inside: &mut [bool], work: &Work) -> Result<f64> {
     };
     let odds = &loaded.log_odds;
     let free = |inside: &[bool], side: bool| {
-        Vec::from_iter((0..odds.len()).filter(|&row| odds[row].is_finite() && inside[row] == side))
+        memory::collected(
+            (0..odds.len()).filter(|&row| odds[row].is_finite() && inside[row] == side),
+        )
     };
     let mut log_weight =
-        mixture.determinant.log + free(inside, true).iter().map(|&i| odds[i]).sum::<f64>();
+        mixture.determinant.log + free(inside, true)?.iter().map(|&i| odds[i]).sum::<f64>();
     let heaviest = odds.iter().copied().filter(|odds| odds.is_finite()).fold(f64::MIN, f64::max);
     let weights = memory::collected(odds.iter().map(|odds| (odds - heaviest).exp()))?;
     // Rounding could otherwise go round in circles.
     for done in 0..8 * odds.len() {
         work.tick("exchanging items", done as u64, 0)?;
-        let (mut best, outside) = (None, free(inside, false));
+        let (mut best, outside) = (None, free(inside, false)?);
         let mut most = LEAST_GAIN;
-        for i in free(inside, true) {
+        for i in free(inside, true)? {
             for &j in &outside {
                 let (own, cross) = (moves[(i, i)] * moves[(j, j)], moves[(i, j)] * moves[(j, i)]);
                 let gain = (own - cross) * weights[j] / weights[i];

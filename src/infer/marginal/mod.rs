@@ -2,37 +2,25 @@
 //! kernels. It also answers for the laws of marginal and non-symmetric kernels.
 
 pub(crate) mod ascents;
-mod attempt;
 mod best;
-mod condition;
-mod convert;
-mod dense;
+pub(crate) mod dense;
+pub(crate) mod draw;
+mod model;
 pub(crate) mod modes;
-mod next;
 pub(crate) mod parity;
-mod pencil;
-mod process;
-mod questions;
-mod size;
 pub(crate) mod spanning;
-mod tune;
 
-use std::sync::Arc;
-
-pub(crate) use attempt::{SLACK, still_wanted};
-pub use condition::{ConditionOptions, condition, restrict};
-pub use convert::{to_likelihood, to_marginal};
+pub use dense::SizeMoments;
+pub use model::{
+    ConditionOptions, NextItem, condition, covariance, log_inclusion, next_item, restrict,
+    size_distribution, size_moments, to_likelihood, to_marginal,
+};
 use modes::{Reduced, is_symmetric_marginal, reduce};
-pub use next::{NextItem, next_item};
-pub(crate) use process::{Loaded, Process};
-pub use questions::{covariance, log_inclusion, size_distribution, size_moments};
-pub use tune::SizeMoments;
 
 use super::{Probabilities, Solver};
 use crate::error::Result;
-use crate::kernel::Kernel;
-use crate::law::{Conditions, Law, Size};
-use crate::work::{Control, Work};
+use crate::law::{Law, Size};
+use crate::work::Work;
 
 pub(super) const SOLVERS: &[Solver] = &[
     spanning::SOLVER,
@@ -84,15 +72,4 @@ fn symmetric_best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
         Reduced::Likelihood(law) => (super::solver(&law)?.best)(&law, k, work),
         Reduced::Mixed(_) => best::best(law, k, work),
     }
-}
-
-/// The kernel's own process, of any size.
-fn plain_law(kernel: &Arc<dyn Kernel>) -> Result<Law> {
-    kernel.require_items()?;
-    Law::new(kernel.clone(), Size::Any { expected: None }, &Conditions::default(), 1.0)
-}
-
-/// Starts a call on a kernel of items.
-fn start(kernel: &Arc<dyn Kernel>, control: &Control) -> Result<Work> {
-    Ok(plain_law(kernel)?.start(control))
 }

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use faer::{Accum, MatMut, Par};
+use faer::{Accum, MatMut};
 
-use super::Loaded;
-use super::convert::likelihood_matrix;
-use super::pencil::Pencil;
+use super::dense::{Loaded, Pencil};
 use crate::error::{Result, ensure, failure};
-use crate::kernel::classical::{Derived, SpanningTree, whole_matrix};
+use crate::kernel::classical::{Derived, projection_rank, whole_matrix};
 use crate::kernel::{Form, Kernel};
 use crate::law::{Conditions, Law, Size};
 use crate::linalg::square::{Square, multiply};
-use crate::linalg::{Eigen, cholesky};
+use crate::linalg::{Eigen, as_square, cholesky_in_steps};
 use crate::memory;
 use crate::work::Work;
 
@@ -97,11 +95,9 @@ impl Modes {
     }
 
     /// The eigenvalues of L, with `huge` for the infinite ones.
-    pub fn odds(&self, huge: f64) -> Vec<f64> {
-        self.values
-            .iter()
-            .map(|&value| if value < 1.0 { value / (1.0 - value) } else { huge })
-            .collect()
+    pub fn odds(&self, huge: f64) -> Result<Vec<f64>> {
+        let odds = |&value: &f64| if value < 1.0 { value / (1.0 - value) } else { huge };
+        memory::collected(self.values.iter().map(odds))
     }
 
     /// A row for each item, with the first of the vectors as columns, each of squared length
@@ -163,23 +159,27 @@ pub(crate) fn reduce_directly(law: &Law, work: &Work) -> Result<Option<Law>> {
         return Ok(None);
     }
     let pencil = Pencil::whole(&*law.kernel, work)?;
-    if !is_far_from_certain(&pencil.matrix)? {
+    if !is_far_from_certain(&pencil.matrix, work)? {
         return Ok(None);
     }
-    moved(law, as_likelihood(likelihood_matrix(&pencil, work)?), law.size).map(Some)
+    let matrix = pencil.likelihood(false, f64::INFINITY, work)?;
+    matrix.map(|matrix| moved(law, as_likelihood(matrix)?, law.size)).transpose()
 }
 
-fn as_likelihood(matrix: Square) -> Derived {
+fn as_likelihood(matrix: Square) -> Result<Derived> {
     Derived::from_matrix("likelihood", Form::Likelihood, true, matrix)
 }
 
 pub(crate) fn reduce(law: &Law, work: &Work) -> Result<Reduced> {
     let kernel = &*law.kernel;
     // A projection is its own L.
-    if let Some(rank) = kernel.downcast_ref::<SpanningTree>().map(SpanningTree::rank) {
+    if let Some(rank) = projection_rank(kernel) {
         check_projection(law.size, rank)?;
-        return moved(law, as_likelihood(whole_matrix(kernel, work)?), Size::Fixed(rank))
-            .map(Reduced::Likelihood);
+        let same = match kernel.features() {
+            Some(_) => Derived::new("likelihood", Form::Likelihood, law.kernel.clone()),
+            None => as_likelihood(whole_matrix(kernel, work)?)?,
+        };
+        return moved(law, same, Size::Fixed(rank)).map(Reduced::Likelihood);
     }
     if let Some(law) = reduce_directly(law, work)? {
         return Ok(Reduced::Likelihood(law));
@@ -192,7 +192,7 @@ pub(crate) fn reduce(law: &Law, work: &Work) -> Result<Reduced> {
     };
     let tame = modes.values.first().is_none_or(|&largest| largest < 1.0 - NEARLY_CERTAIN);
     if tame || (certain == 0 && law.power != 1.0) {
-        return with(&modes.odds(1.0), law.size);
+        return with(&modes.odds(1.0)?, law.size);
     }
     if certain == modes.values.len() || (certain > 0 && law.size == Size::Fixed(certain)) {
         check_projection(law.size, certain)?;
@@ -211,8 +211,8 @@ pub(crate) fn reduce(law: &Law, work: &Work) -> Result<Reduced> {
 }
 
 /// Whether every eigenvalue is clearly below 1.
-fn is_far_from_certain(matrix: &Square) -> Result<bool> {
+fn is_far_from_certain(matrix: &Square, work: &Work) -> Result<bool> {
     let mut rest = Square::from_fn(matrix.size, |i, j| -matrix[(i, j)])?;
     rest.add_to_diagonal(1.0 - SLACK);
-    Ok(cholesky(rest.view_mut().transpose_mut(), 0.0, Par::Seq)?.is_none())
+    Ok(cholesky_in_steps(as_square(&mut rest.values), 0.0, work)?.is_none())
 }

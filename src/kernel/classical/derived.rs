@@ -4,12 +4,12 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::kernel::user::{Features, Table};
-use crate::kernel::{Cost, Form, Kernel, Properties};
+use crate::kernel::user::{Dense, Features};
+use crate::kernel::{Cost, Form, Kernel, Properties, Table};
 use crate::labels::Labels;
-use crate::linalg::dot;
 use crate::linalg::square::Square;
 use crate::memory;
+use crate::work::Control;
 
 /// The sources and labels of some items of another kernel.
 pub(crate) struct Names {
@@ -29,39 +29,11 @@ impl Names {
     }
 }
 
-/// Some items of another L, less a product of low rank, each scaled:
-/// scale(i) · (L(items(i), items(j)) - left(i) · right(j)) · scale(j).
-pub(crate) struct Residual {
-    pub parent: Arc<dyn Kernel>,
-    pub items: Vec<usize>,
-    pub scale: Vec<f64>,
-    pub left: Vec<f64>,
-    pub right: Vec<f64>,
-    pub width: usize,
-}
-
-impl Residual {
-    /// Turns the parent's entry into this one's.
-    pub fn correct(&self, i: usize, j: usize, entry: f64) -> f64 {
-        let (left, right) = (&self.left[i * self.width..], &self.right[j * self.width..]);
-        (entry - dot(&left[..self.width], &right[..self.width])) * self.scale[i] * self.scale[j]
-    }
-
-    fn in_parent(&self, items: &[usize]) -> Result<Vec<usize>> {
-        memory::collected(items.iter().map(|&item| self.items[item]))
-    }
-}
-
-enum Storage {
-    Matrix(Square),
-    Features(Features),
-    Residual(Residual),
-}
-
+/// The entries of another kernel, with a form, names and facts of their own.
 pub(crate) struct Derived {
     name: &'static str,
-    properties: Properties,
-    storage: Storage,
+    form: Form,
+    inner: Arc<dyn Kernel>,
     names: Option<Names>,
     fact_names: Vec<&'static str>,
     facts: Vec<(&'static str, f64)>,
@@ -70,17 +42,20 @@ pub(crate) struct Derived {
 }
 
 impl Derived {
-    fn new(name: &'static str, properties: Properties, storage: Storage) -> Self {
-        let (fact_names, facts) = (Vec::new(), Vec::new());
-        Self { name, properties, storage, names: None, fact_names, facts, proven: false }
+    pub fn new(name: &'static str, form: Form, inner: Arc<dyn Kernel>) -> Self {
+        let fact_names = Vec::from_iter(inner.features().map(|_| "features"));
+        Self { name, form, inner, names: None, fact_names, facts: Vec::new(), proven: false }
     }
 
-    pub fn from_matrix(name: &'static str, form: Form, symmetric: bool, matrix: Square) -> Self {
-        Self::new(
-            name,
-            Properties { form, symmetric, ..Properties::default() },
-            Storage::Matrix(matrix),
-        )
+    pub fn from_matrix(
+        name: &'static str,
+        form: Form,
+        symmetric: bool,
+        matrix: Square,
+    ) -> Result<Self> {
+        let table = Table::new(matrix.values, matrix.size, matrix.size)?;
+        let properties = Properties { form, symmetric, ..Properties::default() };
+        Ok(Self::new(name, form, Arc::new(Dense::trusted(table, properties))))
     }
 
     /// The dot products of rows of `columns` values, at least one.
@@ -91,17 +66,7 @@ impl Derived {
         columns: usize,
     ) -> Result<Self> {
         let items = rows.len() / columns;
-        let storage = Storage::Features(Features::new(Table::new(rows, items, columns)?)?);
-        let kernel = Self::new(name, Properties { form, ..Properties::default() }, storage);
-        Ok(Self { fact_names: vec!["features"], ..kernel })
-    }
-
-    pub fn from_residual(name: &'static str, residual: Residual) -> Self {
-        Self::new(
-            name,
-            Properties { form: Form::Likelihood, ..residual.parent.properties() },
-            Storage::Residual(residual),
-        )
+        Ok(Self::new(name, form, Arc::new(Features::new(Table::new(rows, items, columns)?)?)))
     }
 
     pub fn with_fact(mut self, name: &'static str, value: f64) -> Self {
@@ -125,80 +90,35 @@ impl Kernel for Derived {
     }
 
     fn size(&self) -> usize {
-        match &self.storage {
-            Storage::Matrix(matrix) => matrix.size,
-            Storage::Features(features) => features.size(),
-            Storage::Residual(residual) => residual.items.len(),
-        }
+        self.inner.size()
     }
 
     fn properties(&self) -> Properties {
-        self.properties
+        Properties { form: self.form, ..self.inner.properties() }
     }
 
     fn entries(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
-        let places = rows.iter().copied().zip(columns.iter().copied());
-        match &self.storage {
-            Storage::Matrix(matrix) => {
-                out.iter_mut().zip(places).for_each(|(out, at)| *out = matrix[at])
-            }
-            Storage::Features(features) => features.entries(rows, columns, out)?,
-            Storage::Residual(residual) => {
-                residual.parent.entries(
-                    &residual.in_parent(rows)?,
-                    &residual.in_parent(columns)?,
-                    out,
-                )?;
-                out.iter_mut()
-                    .zip(places)
-                    .for_each(|(out, (i, j))| *out = residual.correct(i, j, *out));
-            }
-        }
-        Ok(())
+        self.inner.entries(rows, columns, out)
     }
 
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
-        let places = rows.iter().flat_map(|&i| columns.iter().map(move |&j| (i, j)));
-        match &self.storage {
-            Storage::Matrix(matrix) => {
-                places.enumerate().for_each(|(place, at)| out[place] = matrix[at])
-            }
-            Storage::Features(features) => features.block(rows, columns, out)?,
-            Storage::Residual(residual) => {
-                residual.parent.block(
-                    &residual.in_parent(rows)?,
-                    &residual.in_parent(columns)?,
-                    out,
-                )?;
-                out.iter_mut()
-                    .zip(places)
-                    .for_each(|(out, (i, j))| *out = residual.correct(i, j, *out));
-            }
-        }
-        Ok(())
+        self.inner.block(rows, columns, out)
     }
 
     fn diagonal(&self, first: usize, out: &mut [f64]) -> Result<()> {
-        if let Storage::Features(features) = &self.storage {
-            return features.diagonal(first, out);
-        }
-        let items = memory::collected(first..first + out.len())?;
-        self.entries(&items, &items, out)
+        self.inner.diagonal(first, out)
     }
 
     fn features(&self) -> Option<&Table> {
-        if let Storage::Features(features) = &self.storage { features.features() } else { None }
+        self.inner.features()
+    }
+
+    fn control(&self) -> Control {
+        self.inner.control()
     }
 
     fn cost(&self) -> Cost {
-        match &self.storage {
-            Storage::Matrix(_) => Cost { entry: 3e-9, row: 0.0 },
-            Storage::Features(features) => features.cost(),
-            Storage::Residual(residual) => {
-                let Cost { entry, row } = residual.parent.cost();
-                Cost { entry: entry + 5e-9 + 2e-10 * residual.width as f64, row }
-            }
-        }
+        self.inner.cost()
     }
 
     fn source(&self, item: usize) -> usize {
@@ -214,9 +134,7 @@ impl Kernel for Derived {
     }
 
     fn fact(&self, name: &str) -> Result<Vec<f64>> {
-        match (&self.storage, name) {
-            (Storage::Features(features), "features") => features.fact(name),
-            _ => Ok(self.facts.iter().filter(|fact| fact.0 == name).map(|fact| fact.1).collect()),
-        }
+        let own = self.facts.iter().find(|fact| fact.0 == name);
+        own.map_or_else(|| self.inner.fact(name), |fact| Ok(vec![fact.1]))
     }
 }

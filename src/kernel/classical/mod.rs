@@ -1,18 +1,18 @@
-//! The classical processes, given by their marginal kernels; kernels made from other kernels; and
-//! the test that a non-symmetric kernel defines a process at all.
+//! The classical processes, given by their marginal kernels, and kernels made from other kernels.
 
-pub(crate) mod admissible;
 mod ascents;
 mod derived;
 mod polynomial;
+mod residual;
 mod spanning_tree;
 
 pub use ascents::Ascents;
-pub(crate) use derived::{Derived, Names, Residual};
+pub(crate) use derived::{Derived, Names};
 pub use polynomial::orthogonal_polynomial;
+pub(crate) use residual::Residual;
 pub use spanning_tree::SpanningTree;
 
-use super::{Builtin, Kernel};
+use super::{Builtin, Kernel, read_square};
 use crate::error::{Result, ensure};
 use crate::linalg::square::Square;
 use crate::memory;
@@ -23,6 +23,20 @@ pub(crate) const KERNELS: &[Builtin] =
 
 /// The most items whose matrix is ever formed.
 pub(crate) const MOST_DENSE: usize = 16_384;
+
+/// Whether a kernel is admissible by its making, or by the assumption on symmetric ones.
+pub(crate) fn is_trusted(kernel: &dyn Kernel) -> bool {
+    kernel.properties().symmetric
+        || kernel.downcast_ref::<Ascents>().is_some()
+        || kernel.downcast_ref::<Derived>().is_some_and(|derived| derived.proven)
+}
+
+/// The rank of a K that is a projection by its making.
+pub(crate) fn projection_rank(kernel: &dyn Kernel) -> Option<usize> {
+    let known = kernel.downcast_ref::<SpanningTree>().is_some()
+        || kernel.downcast_ref::<Derived>().is_some() && kernel.name() == polynomial::BUILTIN.name;
+    known.then(|| kernel.rank_bound())
+}
 
 /// Refuses a matrix past the limit.
 pub(crate) fn check_dense(items: usize) -> Result<()> {
@@ -36,15 +50,8 @@ pub(crate) fn check_dense(items: usize) -> Result<()> {
 
 /// The matrix of some items.
 pub(crate) fn matrix_of(kernel: &dyn Kernel, items: &[usize], work: &Work) -> Result<Square> {
-    const ROWS: usize = 32;
     check_dense(items.len())?;
-    let mut matrix = Square::zeros(items.len())?;
-    let blocks = items.chunks(ROWS).zip(matrix.values.chunks_mut(ROWS * items.len().max(1)));
-    for (number, (rows, out)) in blocks.enumerate() {
-        work.tick("reading the kernel", (number * ROWS) as u64, items.len() as u64)?;
-        kernel.block(rows, items, out)?;
-    }
-    Ok(matrix)
+    Ok(Square { size: items.len(), values: read_square(kernel, items, work)? })
 }
 
 /// The matrix of all the items.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rand_distr::{Distribution, StandardNormal};
+
 use super::Derived;
 use crate::error::{Index, Result, ensure};
 use crate::kernel::{Builtin, Form, Kernel};
@@ -9,6 +11,7 @@ use crate::linalg::square::largest_size;
 use crate::linalg::{axpy, dot};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
+use crate::random::stream;
 use crate::work::Control;
 
 pub(super) const BUILTIN: Builtin = Builtin {
@@ -29,9 +32,11 @@ pub(super) const BUILTIN: Builtin = Builtin {
 
 /// Each pass removes 15 digits of what earlier polynomials explain, and doubles have 600.
 const MOST_PASSES: usize = 40;
+/// A share that rounding alone leaves.
+const NEGLIGIBLE_SHARE: f64 = 1e-14;
 
 /// The law P(S) ∝ Π (x(i) - x(j))² · Π weight(i) on sets of `rank` items. The kernel is a K: the
-/// projection on the polynomials of degree below `rank`. It costs O(n · rank²).
+/// projection on the polynomials of degree below `rank`. It costs at most O(n · rank²).
 pub fn orthogonal_polynomial(
     x: &[f64],
     weight: Option<&[f64]>,
@@ -43,6 +48,8 @@ pub fn orthogonal_polynomial(
     let places = scaled_places(x, weight, rank)?;
     // The Lanczos process on diag(x), one orthonormal polynomial a row.
     let mut basis: Vec<f64> = memory::zeroed(memory::area(rank, n)?)?;
+    // Random sums of the polynomials so far, which show whether the next has a share of any.
+    let (mut probes, mut stream) = ([memory::zeroed(n)?, memory::zeroed(n)?], stream(0, 0));
     for degree in 0..rank {
         let (earlier, rest) = basis.split_at_mut(degree * n);
         let next = &mut rest[..n];
@@ -54,12 +61,16 @@ pub fn orthogonal_polynomial(
         }
         let mut orthogonal = false;
         for pass in 0..MOST_PASSES {
-            work.tick("building polynomials", degree as u64, rank as u64)?;
             // In exact arithmetic only the last two polynomials have a share in the next.
             for known in earlier.chunks_exact(n).rev().take(if pass == 0 { 2 } else { degree }) {
+                work.tick("building polynomials", degree as u64, rank as u64)?;
                 axpy(-dot(known, next), known, next);
             }
-            orthogonal = normalise(next) > 0.7 && pass > 0;
+            let kept = normalise(next);
+            orthogonal = match pass {
+                0 => probes.iter().all(|probe| dot(probe, next).abs() < NEGLIGIBLE_SHARE),
+                _ => kept > 0.7,
+            };
             if orthogonal {
                 break;
             }
@@ -69,9 +80,13 @@ pub fn orthogonal_polynomial(
             Infeasible,
             "rank = {rank}, but the points are too close for more than {degree} to be told apart"
         );
+        probes.iter_mut().for_each(|probe| axpy(StandardNormal.sample(&mut stream), next, probe));
     }
     let mut features = memory::with_capacity(basis.len())?;
-    (0..n).for_each(|item| features.extend(basis[item..].iter().step_by(n)));
+    for item in 0..n {
+        work.tick("building polynomials", rank as u64, rank as u64)?;
+        features.extend(basis[item..].iter().step_by(n));
+    }
     let kernel = Derived::from_features(BUILTIN.name, Form::Marginal, features, rank)?;
     Ok(Arc::new(kernel.with_fact("rank", rank as f64)))
 }

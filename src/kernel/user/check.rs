@@ -3,7 +3,7 @@
 use super::spread;
 
 use crate::error::{Error, ErrorKind, Index, Result, ensure, failure};
-use crate::kernel::classical::admissible;
+use crate::kernel::admissible;
 use crate::kernel::{Form, Kernel, Properties, read_square};
 use crate::linalg::square::Square;
 use crate::linalg::{self, SINGLE_ROUNDING, vectorized};

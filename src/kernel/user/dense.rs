@@ -38,7 +38,6 @@ impl Dense {
     }
 
     /// A matrix that the library has worked out, and so does not check.
-    #[allow(dead_code)]
     pub(crate) fn trusted(table: Table, properties: Properties) -> Self {
         Self { table, properties, control: Control::default() }
     }

@@ -17,6 +17,9 @@ use crate::work::Work;
 pub(super) const ENTRY: MethodEntry =
     MethodEntry { name: "ascents", applies, chain: false, any_size: true, power: false, plan };
 
+/// Steps between two ticks.
+const BATCH: usize = 1 << 12;
+
 fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
     let (law, n) = (&request.law, request.law.kernel.size());
     let k = if let Size::Fixed(k) = law.size { Some(k) } else { None };
@@ -55,9 +58,8 @@ impl Method for Uniform {
         let falls = k.min(n - k);
         out.make_room(n)?;
         // Only rounding can make the count miss.
-        for attempt in 0.. {
-            work.tick("drawing", attempt, 0)?;
-            if !propose(&mut self.rises, falls, stream) {
+        loop {
+            if !propose(&mut self.rises, falls, stream, work)? {
                 continue;
             }
             out.clear();
@@ -68,10 +70,9 @@ impl Method for Uniform {
                 out.extend((fell == (falls == k)).then_some(step));
             }
             if out.len() == k {
-                break;
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     fn fork(&self) -> Result<Box<dyn Method>> {
@@ -84,7 +85,6 @@ impl Method for Uniform {
 }
 
 fn any_size(n: usize, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-    const BATCH: usize = 1 << 12;
     let mut last: u64 = stream.random();
     for first in (0..n).step_by(BATCH) {
         work.tick("drawing", first as u64, n as u64)?;
@@ -103,26 +103,32 @@ fn any_size(n: usize, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) ->
 }
 
 /// One attempt at uniform numbers in [0, 1) whose sum has the whole part `whole`.
-fn propose(rises: &mut [f64], whole: usize, stream: &mut Stream) -> bool {
+fn propose(rises: &mut [f64], whole: usize, stream: &mut Stream, work: &Work) -> Result<bool> {
     let (count, top) = (rises.len() as f64, (whole + 1) as f64);
     let exponential = |stream: &mut Stream| -> f64 { Exp1.sample(stream) };
     if count * (-count / top).exp() < 2.0 {
         // Few numbers of a point of the simplex pass 1: draw the sum, and split it uniformly.
         let inner = ((top - 1.0) / top).powf(count);
         let sum = top * (1.0 - stream.random::<f64>() * (1.0 - inner)).powf(count.recip());
-        rises.fill_with(|| exponential(stream));
+        for batch in rises.chunks_mut(BATCH) {
+            work.tick("drawing", 0, 0)?;
+            batch.fill_with(|| exponential(stream));
+        }
         let scale = sum / rises.iter().sum::<f64>();
         rises.iter_mut().for_each(|rise| *rise *= scale);
-        return rises.iter().all(|&rise| rise < 1.0);
+        return Ok(rises.iter().all(|&rise| rise < 1.0));
     }
     // An exponential modulo 1 is a tilted uniform, and the acceptance takes the tilt off again.
     let (scale, mut sum) = (rate_for_mean((top - 0.5) / count).recip(), 0.0);
-    for rise in rises {
-        let value = exponential(stream) * scale;
-        *rise = value - value as i64 as f64;
-        sum += *rise;
+    for batch in rises.chunks_mut(BATCH) {
+        work.tick("drawing", 0, 0)?;
+        for rise in batch {
+            let value = exponential(stream) * scale;
+            *rise = value - value as i64 as f64;
+            sum += *rise;
+        }
     }
-    (top - 1.0..top).contains(&sum) && exponential(stream) * scale > top - sum
+    Ok((top - 1.0..top).contains(&sum) && exponential(stream) * scale > top - sum)
 }
 
 /// The rate of the exponential whose fractional part has this mean, at most a half.
@@ -145,6 +151,7 @@ struct Weighted {
 impl Method for Weighted {
     fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
         let (steps, arrivals) = &*self.tables;
+        out.make_room(steps.0.len())?;
         loop {
             out.clear();
             steps.draw(arrivals, stream, out);

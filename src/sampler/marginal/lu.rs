@@ -1,15 +1,18 @@
-//! `lu`: any kernel of moderate size, one item after another, as a blocked LU factorisation.
+//! `lu`: any kernel of moderate size, one item after another, by a blocked LU factorisation.
 
 use std::sync::Arc;
 
-use crate::error::{ErrorKind, Result};
-use crate::infer::marginal::{Loaded, Process, SLACK, still_wanted};
+use crate::error::{ErrorKind, Result, ensure};
+use crate::infer::marginal::SizeMoments;
+use crate::infer::marginal::dense::Loaded;
+use crate::infer::marginal::draw::{Costs, Prepared, SLACK};
 use crate::kernel::Form;
-use crate::kernel::classical::admissible;
+use crate::kernel::classical::is_trusted;
 use crate::law::{Law, Size};
 use crate::linalg::square::Square;
 use crate::memory::Grow;
 use crate::random::Stream;
+use crate::sampler::choose::choose;
 use crate::sampler::method::{Method, MethodEntry, Plan, Request};
 use crate::work::Work;
 
@@ -22,66 +25,70 @@ pub(super) const ENTRY: MethodEntry = MethodEntry {
     plan,
 };
 
-fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
-    let law = &request.law;
-    let seconds = seconds(request, Loaded::items(law)?.len() as f64);
-    // What can be claimed for a non-symmetric kernel depends on its entries.
-    let trusted = admissible::is_trusted(&*law.kernel);
-    let loaded = (!trusted).then(|| Loaded::new(law, work)).transpose()?;
+fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    let (law, kernel) = (&request.law, &*request.law.kernel);
+    let (rows, properties, cost) = (Loaded::items(law)?.len(), kernel.properties(), kernel.cost());
+    let reading = rows as f64 * (rows as f64 * cost.entry + cost.row);
+    ensure!(reading < to_beat, Unsupported, "method \"lu\" would be slower");
+    // The entries decide what can be claimed for a non-symmetric kernel, and whether a K has the
+    // right size as it is.
+    let fixed = matches!(law.size, Size::Fixed(_));
+    let sized = fixed && properties.form == Form::Marginal && kernel.features().is_none();
+    let loaded = (sized || !is_trusted(kernel)).then(|| Loaded::new(law, work)).transpose()?;
+    let plain = loaded.as_ref().filter(|loaded| sized && loaded.is_plain());
+    let moments = plain.map(|k| SizeMoments::of(&k.pencil.matrix, properties.symmetric, work));
+    let costs = Costs::new(law, rows, request.draws, moments.transpose()?);
+    let seconds = reading + costs.plain.min(costs.factored);
     let proven = loaded.as_ref().is_none_or(|loaded| loaded.proven);
+
     let build = move |work: &Work| -> Result<Box<dyn Method>> {
         let loaded = loaded.map_or_else(|| Loaded::new(law, work), Ok)?;
-        let process = loaded.into_process(law, work)?;
-        still_wanted(law).map_or(Ok(()), |wanted| process.check_reachable(wanted, work))?;
-        Lu { law: law.clone(), process: Arc::new(process), proven, room: Square::zeros(0)? }.fork()
+        let prepared = match Prepared::factored(&loaded, law, &costs, work)? {
+            Some(prepared) => prepared,
+            // What is too ill-conditioned for elimination is not so for eigenvectors.
+            None if fixed && properties.symmetric && costs.factored < costs.plain => {
+                drop(loaded);
+                return Ok(choose(request, Some("spectral"), false, work)?.1);
+            }
+            None => Prepared::through(loaded.into_process(law, work)?, law, request.draws, work)?,
+        };
+        let (room, prepared) = (prepared.room()?, Arc::new(prepared));
+        Ok(Box::new(Lu { law: law.clone(), prepared, proven, slack: SLACK, room }))
     };
     Ok(Plan { seconds, error_bound: if proven { 0.0 } else { 1.0 }, build: Box::new(build) })
 }
 
-fn seconds(Request { law, draws, .. }: &Request, n: f64) -> f64 {
-    let (properties, cost) = (law.kernel.properties(), law.kernel.cost());
-    let factorisation = n * (n * (n * 1e-11 + 5e-9) + 1e-7);
-    let plain =
-        properties.form == Form::Marginal && law.quality.is_none() && law.include.is_empty();
-    let (solves, attempts) = match law.size {
-        Size::Any { expected: None } => (if plain { 0.0 } else { 1.0 }, 1.0),
-        Size::Any { .. } => (10.0, 1.0),
-        Size::Fixed(k) => (7.0, 1.0 + 2.0 * (k as f64).min(n - k as f64).sqrt()),
-    };
-    let attempt = factorisation * if properties.symmetric { 0.6 } else { 1.0 };
-    n * (n * cost.entry + cost.row) + 5.0 * solves * factorisation + draws * attempts * attempt
-}
-
 struct Lu {
     law: Law,
-    process: Arc<Process>,
+    prepared: Arc<Prepared>,
     proven: bool,
+    /// How far outside [0, 1] a probability may be taken for rounding.
+    slack: f64,
     room: Square,
 }
 
 impl Method for Lu {
     fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-        let (wanted, start) = (still_wanted(&self.law), stream.clone());
-        out.make_room(self.process.items.len() + self.law.include.len())?;
-        if let Err(error) = self.process.draw(wanted, SLACK, stream, &mut self.room, work, out) {
+        let (Self { law, prepared, proven, slack, room }, start) = (self, stream.clone());
+        if let Err(error) = prepared.draw(law, *slack, stream, room, work, out) {
             // Unlikely turns magnify rounding, so the kernel is judged by a test that does not.
-            if error.kind() != ErrorKind::InvalidKernel || !self.proven {
+            if error.kind() != ErrorKind::InvalidKernel
+                || !*proven
+                || (law.kernel.properties().symmetric && !prepared.is_semidefinite(law, work)?)
+            {
                 return Err(error);
             }
-            let Process { matrix, symmetric, .. } = &*self.process;
-            if *symmetric && !admissible::is_accretive(matrix, Form::Marginal, work)? {
-                return Err(error);
-            }
-            *stream = start;
-            self.process.draw(wanted, f64::MAX, stream, &mut self.room, work, out)?;
+            (*stream, *slack) = (start, f64::MAX);
+            prepared.draw(law, *slack, stream, room, work, out)?;
         }
-        out.extend_from_slice(&self.law.include);
+        out.make_room(law.include.len())?;
+        out.extend_from_slice(&law.include);
         Ok(())
     }
 
     fn fork(&self) -> Result<Box<dyn Method>> {
-        let (law, process) = (self.law.clone(), self.process.clone());
-        Ok(Box::new(Self { room: Square::zeros(process.items.len())?, law, process, ..*self }))
+        let (law, prepared) = (self.law.clone(), self.prepared.clone());
+        Ok(Box::new(Self { room: prepared.room()?, law, prepared, ..*self }))
     }
 
     fn error_bound(&self) -> f64 {

@@ -12,6 +12,7 @@ pub(super) const METHODS: &[MethodEntry] = &[
     ascents::ENTRY,
     lu::ENTRY,
     symmetric::SPECTRAL,
+    symmetric::BANDED,
     symmetric::DOWN_UP,
     symmetric::SWAP,
 ];

@@ -1,9 +1,10 @@
-//! `spectral`, `down-up` and `swap` on a symmetric K, by handing them the same law on an L.
+//! The methods for a symmetric L, on a symmetric K: they are handed the same law on an L.
 
 use std::sync::Arc;
 
-use crate::error::{Result, ensure, failure};
+use crate::error::{Error, Result, ensure, failure};
 use crate::infer::general::Spectrum;
+use crate::infer::marginal::draw::solution_seconds;
 use crate::infer::marginal::modes::{
     Modes, NEARLY_CERTAIN, Reduced, is_symmetric_marginal, reduce, reduce_directly,
 };
@@ -26,6 +27,8 @@ pub(super) const SPECTRAL: MethodEntry = MethodEntry {
     power: false,
     plan: plan_spectral,
 };
+pub(super) const BANDED: MethodEntry =
+    MethodEntry { name: "banded", any_size: false, plan: plan_banded, ..SPECTRAL };
 pub(super) const DOWN_UP: MethodEntry =
     chain("down-up", |request, to_beat, work| plan_chain("down-up", request, to_beat, work));
 pub(super) const SWAP: MethodEntry =
@@ -51,48 +54,71 @@ fn plan_spectral<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>>
         seconds += n * (cost.row + n * cost.entry);
     }
     seconds += request.draws * spectral::draw_seconds(law, kernel.rank_bound());
-    let build = move |work: &Work| match reduce(law, work)? {
+    Ok(Plan { seconds, error_bound: 0.0, build: Box::new(|work| exact("spectral", request, work)) })
+}
+
+fn plan_banded<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    let kernel = &request.law.kernel;
+    if kernel.features().is_some() && to_beat < f64::INFINITY {
+        return Err(slower("banded"));
+    }
+    // At a fixed k its cost does not depend on the entries, so K can stand in for L.
+    let drawing = general_plan("banded", request, to_beat, work)?.seconds;
+    let seconds = solution_seconds(kernel.size() as f64) + drawing;
+    Ok(Plan { seconds, error_bound: 0.0, build: Box::new(|work| exact("banded", request, work)) })
+}
+
+fn slower(name: &str) -> Error {
+    failure!(Unsupported, "method \"{name}\" would be slower")
+}
+
+fn general_plan<'a>(
+    name: &str,
+    request: &'a Request,
+    to_beat: f64,
+    work: &Work,
+) -> Result<Plan<'a>> {
+    let entry = general::METHODS.iter().find(|entry| entry.name == name);
+    (entry.ok_or_else(|| slower(name))?.plan)(request, to_beat, work)
+}
+
+/// An exact method on L, or, if there is none, draws from the eigenvectors that have shown that.
+fn exact(name: &str, request: &Request, work: &Work) -> Result<Box<dyn Method>> {
+    let law = &request.law;
+    let modes = match reduce(law, work)? {
         Reduced::Likelihood(law) => {
-            Ok(choose(&Request { law, ..request.clone() }, Some("spectral"), false, work)?.1)
+            return Ok(choose(&Request { law, ..request.clone() }, Some(name), false, work)?.1);
         }
-        Reduced::Mixed(modes) => {
-            let modes = modes.conditioned(law, work)?;
-            let size = if let Size::Any { .. } = law.size {
-                Size::Any { expected: None }
-            } else {
-                law.size
-            };
-            let law = Law { size, quality: None, include: Vec::new(), ..law.clone() };
-            let log_odds = Vec::from_iter(modes.odds(f64::INFINITY).into_iter().map(f64::ln));
-            let vectors = Arc::new(modes.rows(&memory::filled(log_odds.len(), 1.0)?)?);
-            let items = memory::collected(0..modes.items)?;
-            let spectrum = Spectrum::from_eigenpairs(&law, &log_odds, vectors, items)?;
-            spectral::method(&Request { law, ..request.clone() }, spectrum, work)
-        }
+        Reduced::Mixed(modes) => modes.conditioned(law, work)?,
     };
-    Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+    let size =
+        if let Size::Any { .. } = law.size { Size::Any { expected: None } } else { law.size };
+    let law = Law { size, quality: None, include: Vec::new(), ..law.clone() };
+    let log_odds = memory::collected(modes.odds(f64::INFINITY)?.into_iter().map(f64::ln))?;
+    let vectors = Arc::new(modes.rows(&memory::filled(log_odds.len(), 1.0)?)?);
+    let items = memory::collected(0..modes.items)?;
+    let spectrum = Spectrum::from_eigenpairs(&law, &log_odds, vectors, items)?;
+    spectral::method(&Request { law, ..request.clone() }, spectrum, work)
 }
 
 /// A chain's cost and bound are known only once L is, so its offer is a chain that is ready.
 fn plan_chain<'a>(name: &str, request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
-    let slower = || failure!(Unsupported, "method \"{name}\" would be slower");
     let reduced = if to_beat == f64::INFINITY {
         reduce(&request.law, work)?
     } else {
-        let conversion = 1e-3 + 5e-11 * (request.law.kernel.size() as f64).powi(3);
-        if name == "swap" || request.tolerance == 0.0 || 2.0 * conversion > to_beat {
-            return Err(slower());
+        let conversion = solution_seconds(request.law.kernel.size() as f64);
+        if name == "swap" || request.tolerance == 0.0 || 1e-3 + 2.0 * conversion > to_beat {
+            return Err(slower(name));
         }
-        Reduced::Likelihood(reduce_directly(&request.law, work)?.ok_or_else(slower)?)
+        Reduced::Likelihood(reduce_directly(&request.law, work)?.ok_or_else(|| slower(name))?)
     };
     let (request, leak) = match reduced {
         Reduced::Likelihood(law) => (Request { law, ..request.clone() }, 0.0),
         Reduced::Mixed(modes) => approximate(request, modes, work)?,
     };
-    let entry = general::METHODS.iter().find(|entry| entry.name == name).ok_or_else(slower)?;
-    let Plan { seconds, build, .. } = (entry.plan)(&request, to_beat, work)?;
+    let Plan { seconds, build, .. } = general_plan(name, &request, to_beat, work)?;
     if seconds > to_beat {
-        return Err(slower());
+        return Err(slower(name));
     }
     let method = Leaking { chain: build(work)?, leak };
     Ok(Plan {
@@ -112,10 +138,10 @@ fn approximate(request: &Request, modes: Modes, work: &Work) -> Result<(Request,
         "\"power\" needs an L or a projection, but only some eigenvalues of this K equal 1"
     );
     let (modes, largest) = (modes.conditioned(law, work)?, NEARLY_CERTAIN.recip());
-    let mut odds = modes.odds(f64::INFINITY);
+    let mut odds = modes.odds(f64::INFINITY)?;
     let k = if let Size::Fixed(k) = law.size { k } else { odds.len() };
     let certain = odds.partition_point(|&odds| odds > largest).min(k);
-    let logs = Vec::from_iter(odds[certain..].iter().map(|odds| odds.min(f64::MAX).ln()));
+    let logs = memory::collected(odds[certain..].iter().map(|odds| odds.min(f64::MAX).ln()))?;
     let sums = log_elementary(&logs, k - certain + 1)?;
     // The sums are log-concave, so leaving out each further vector costs at least as much again.
     let pressure = certain as f64 * (sums[k - certain + 1] - sums[k - certain]).exp();

@@ -6,24 +6,19 @@ use crate::memory::{self, Grow};
 use crate::work::Work;
 
 const STAGE: &str = "counting ascents";
-/// The most Eulerian numbers that one call works out, and that it keeps.
-const MOST_VISITED: f64 = 2e9;
+/// The most steps for the law of the size.
+const MOST_STEPS: usize = 1 << 22;
+/// The most Eulerian numbers that one call keeps.
 const MOST_KEPT: f64 = 1e8;
 
 /// Shows `visit` the log-probabilities of up to `most` ascents, for each number of steps up to `n`.
 fn recur(
     n: usize,
     most: usize,
-    limit: f64,
+
     work: &Work,
     mut visit: impl FnMut(&[f64]) -> Result<()>,
 ) -> Result<Vec<f64>> {
-    let count = n as f64 * (most + 1) as f64;
-    ensure!(
-        count <= limit,
-        TooLarge,
-        "this needs {count:e} Eulerian numbers, and the limit is {limit:e}"
-    );
     let logs = memory::collected((0..n + 2).map(|number| (number as f64).ln()))?;
     let mut row = memory::filled(most + 1, f64::NEG_INFINITY)?;
     row[0] = 0.0;
@@ -44,15 +39,15 @@ fn recur(
 /// The log-probability of `k` ascents in `n` steps.
 pub(super) fn log_chance(n: usize, k: usize, work: &Work) -> Result<f64> {
     let k = k.min(n - k);
-    Ok(recur(n, k, MOST_VISITED, work, |_| Ok(()))?[k])
+    Ok(recur(n, k, work, |_| Ok(()))?[k])
 }
 
 /// The probability of each number of ascents.
 pub(crate) fn size_law(n: usize, work: &Work) -> Result<Vec<f64>> {
     ensure!(
-        n <= 1 << 22,
+        n <= MOST_STEPS,
         TooLarge,
-        "the law of the number of ascents takes at most 4,194,304 steps"
+        "the law of the number of ascents takes at most {MOST_STEPS} steps"
     );
     let mut law: Vec<f64> = memory::zeroed(n + 1)?;
     law[0] = 1.0;
@@ -77,10 +72,15 @@ pub(crate) fn size_law(n: usize, work: &Work) -> Result<Vec<f64>> {
 pub(super) fn inclusion(k: usize, out: &mut [f64], work: &Work) -> Result<()> {
     let n = out.len();
     let (mirrored, k) = (k > n - k, k.min(n - k));
+    let count = n as f64 * (k + 1) as f64;
+    ensure!(
+        count <= MOST_KEPT,
+        TooLarge,
+        "this needs {count:e} Eulerian numbers, and the limit is {MOST_KEPT:e}"
+    );
     let mut table = Vec::new();
-    let whole = recur(n, k, MOST_KEPT, work, |row| {
-        table.make_room(row.len()).map(|()| table.extend_from_slice(row))
-    })?;
+    let whole =
+        recur(n, k, work, |row| table.make_room(row.len()).map(|()| table.extend_from_slice(row)))?;
     let row = |steps: usize| &table[steps * (k + 1)..][..k];
     let all_fewer: f64 = whole[..k].iter().map(|log| (log - whole[k]).exp()).sum();
     for (step, out) in out.iter_mut().enumerate() {

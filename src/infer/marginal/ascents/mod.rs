@@ -7,7 +7,7 @@ pub(crate) mod ranks;
 use num_complex::Complex64;
 use ranks::Steps;
 
-use super::pencil::certain;
+use super::dense::{certain, still_wanted};
 use super::{best, dense};
 use crate::error::{Result, ensure};
 use crate::infer::{Probabilities, Solver};
@@ -34,7 +34,7 @@ pub(crate) fn is_uniform(law: &Law) -> bool {
 }
 
 fn fixed_size(law: &Law) -> Option<usize> {
-    super::still_wanted(law).map(|wanted| wanted + law.include.len())
+    still_wanted(law).map(|wanted| wanted + law.include.len())
 }
 
 fn probabilities(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {

@@ -5,9 +5,7 @@ use num_complex::Complex64;
 use rand::RngExt;
 
 use crate::error::{Result, ensure};
-use crate::infer::marginal::pencil::certain;
-use crate::infer::marginal::process::log_odds;
-use crate::infer::marginal::tune::shares;
+use crate::infer::marginal::dense::{certain, log_odds, shares};
 use crate::law::{Law, Size};
 use crate::memory::{self, Grow};
 use crate::random::Stream;
@@ -42,23 +40,25 @@ impl Steps {
     pub fn new(law: &Law, work: &Work) -> Result<Self> {
         check_limit(law)?;
         let odds = memory::collected((0..law.kernel.size()).map(|step| log_odds(law, step)))?;
-        let shifted =
-            |by: f64| Self(odds.iter().map(|&x| if x.is_finite() { x + by } else { x }).collect());
+        let shifted = |by: f64| {
+            memory::collected(odds.iter().map(|&x| if x.is_finite() { x + by } else { x }))
+                .map(Self)
+        };
         let free = || odds.iter().filter(|odds| odds.is_finite());
         let (rank, included) = (free().count(), law.include.len());
         let aim = match law.size {
             Size::Fixed(k) if k == included || k == included + rank => {
-                return Ok(shifted(certain(k > included)));
+                return shifted(certain(k > included));
             }
             Size::Fixed(k) => Aim::Likely(k - included),
             Size::Any { expected: Some(mean) } => Aim::Mean(mean - included as f64),
-            Size::Any { expected: None } => return Ok(shifted(0.0)),
+            Size::Any { expected: None } => return shifted(0.0),
         };
         let (log_z, _) = tune(aim, rank, -free().sum::<f64>() / rank as f64, f64::MAX, |log_z| {
-            let Moments { mean, variance } = shifted(log_z).moments(work)?;
+            let Moments { mean, variance } = shifted(log_z)?.moments(work)?;
             Ok(Moments { mean: mean - included as f64, variance })
         })?;
-        Ok(shifted(log_z))
+        shifted(log_z)
     }
 
     /// The logarithm of the total weight, with that of each rise turned by `angle`. `visit` sees
@@ -114,7 +114,7 @@ impl Steps {
             let angle = fourier.turn(term).arg();
             let log = self.forward(angle, work, |_| Ok(()))? - log_total;
             if log.re > -36.0 {
-                terms.push((angle, fourier.weight(term, k) * log.exp()));
+                terms.try_push((angle, fourier.weight(term, k) * log.exp()))?;
             }
         }
         Ok(terms)

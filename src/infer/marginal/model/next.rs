@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::ConditionOptions;
 use super::condition::explain;
-use super::{ConditionOptions, Loaded, ascents, spanning};
 use crate::error::{Result, ensure};
+use crate::infer::marginal::dense::Loaded;
+use crate::infer::marginal::{ascents, spanning};
 use crate::infer::probabilities;
 use crate::kernel::Kernel;
 use crate::kernel::classical::MOST_DENSE;

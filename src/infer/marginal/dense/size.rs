@@ -5,19 +5,69 @@ use std::f64::consts::TAU;
 use num_complex::Complex64;
 
 use crate::error::{Result, ensure};
+use crate::law::{Law, Size};
+use crate::linalg::dot;
 use crate::linalg::square::Square;
 use crate::memory;
 use crate::work::Work;
 
 const STAGE: &str = "computing the law of the size";
 
+/// A size less likely than this is the rounding of an impossible one.
+const LEAST_POSSIBLE: f64 = 1e-12;
+
+/// The mean and variance of a draw's size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SizeMoments {
+    /// The mean.
+    pub mean: f64,
+    /// The variance.
+    pub variance: f64,
+}
+
+impl SizeMoments {
+    /// Under a marginal kernel: tr K and tr K(I - K).
+    pub(crate) fn of(matrix: &Square, symmetric: bool, work: &Work) -> Result<Self> {
+        let (mean, mut shared) = (matrix.diagonal().sum(), 0.0);
+        let mut variance: f64 = matrix.diagonal().map(|chance| chance * (1.0 - chance)).sum();
+        for i in 0..matrix.size {
+            work.tick(STAGE, i as u64, matrix.size as u64)?;
+            let row = &matrix.row(i)[..i];
+            shared += match symmetric {
+                true => dot(row, row),
+                false => row.iter().enumerate().map(|(j, entry)| entry * matrix[(j, i)]).sum(),
+            };
+        }
+        variance -= 2.0 * shared;
+        Ok(Self { mean, variance })
+    }
+}
+
+/// How many items a law leaves to be drawn, if its size is fixed.
+pub(crate) fn still_wanted(law: &Law) -> Option<usize> {
+    match law.size {
+        Size::Fixed(k) => Some(k - law.include.len()),
+        Size::Any { .. } => None,
+    }
+}
+
+/// Refuses a size that has no probability.
+pub(crate) fn check_possible(probability: f64) -> Result<()> {
+    ensure!(
+        probability > LEAST_POSSIBLE,
+        Infeasible,
+        "no set of that size has positive probability, although larger and smaller ones do"
+    );
+    Ok(())
+}
+
 /// The eigenvalues of a marginal kernel.
-pub(super) fn eigenvalues(matrix: &Square, symmetric: bool, work: &Work) -> Result<Vec<Complex64>> {
+pub(crate) fn eigenvalues(matrix: &Square, symmetric: bool, work: &Work) -> Result<Vec<Complex64>> {
     work.tick(STAGE, 0, 0)?;
     if !symmetric {
         return matrix.eigenvalues(work);
     }
-    let values = matrix.symmetric_eigen(work)?.values;
+    let values = matrix.symmetric_eigenvalues(work)?;
     memory::collected(values.into_iter().map(|value| Complex64::from(value.clamp(0.0, 1.0))))
 }
 
@@ -35,7 +85,7 @@ pub(super) fn angles(count: usize) -> impl Iterator<Item = (f64, f64)> {
 
 /// The probability of each size, up to the number of eigenvalues. It is right to 15 digits when
 /// they are all in [0, 1], and otherwise to about 15 decimal places.
-pub(super) fn size_law(eigenvalues: &[Complex64], work: &Work) -> Result<Vec<f64>> {
+pub(crate) fn size_law(eigenvalues: &[Complex64], work: &Work) -> Result<Vec<f64>> {
     let most = eigenvalues.len();
     let mut law: Vec<f64> = memory::zeroed(most + 1)?;
     if eigenvalues.iter().all(|value| value.im == 0.0 && (0.0..=1.0).contains(&value.re)) {

@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
-use super::modes::Modes;
-use super::pencil::{Pencil, unbalance};
-use super::{Loaded, plain_law, start};
+use super::{plain_law, start};
 use crate::error::{Error, Result, failure};
-use crate::infer::general::Spectrum;
-use crate::kernel::classical::{Derived, MOST_DENSE, Names, SpanningTree};
+use crate::infer::marginal::dense::{Loaded, Pencil, marginal_features};
+use crate::infer::marginal::modes::Modes;
+use crate::kernel::classical::{Derived, MOST_DENSE, Names, projection_rank};
 use crate::kernel::{Form, Kernel};
-use crate::law::Law;
-use crate::linalg::square::Square;
 use crate::memory;
-use crate::work::{Control, Work};
+use crate::work::Control;
 
 fn renamed(kernel: Derived, like: &dyn Kernel) -> Result<Arc<dyn Kernel>> {
     Ok(Arc::new(kernel.with_names(Names::of(like, 0..like.size())?)))
@@ -34,24 +31,8 @@ pub fn to_marginal(kernel: &Arc<dyn Kernel>, control: &Control) -> Result<Arc<dy
     let loaded = Loaded::new(&law, &work)?;
     let (proven, process) = (loaded.proven, loaded.into_process(&law, &work)?);
     let marginal =
-        Derived::from_matrix("marginal", Form::Marginal, process.symmetric, process.matrix);
+        Derived::from_matrix("marginal", Form::Marginal, process.symmetric, process.matrix)?;
     renamed(marginal.with_proof(proven), &**kernel)
-}
-
-/// K as features: the eigenvectors of L, each scaled by the root of its chance of being used.
-pub(super) fn marginal_features(law: &Law, work: &Work) -> Result<Derived> {
-    let spectrum = Spectrum::of(law, work)?;
-    let (roots, width) =
-        (Vec::from_iter(spectrum.chances()?.into_iter().map(f64::sqrt)), spectrum.rank.max(1));
-    let mut rows = memory::zeroed(memory::area(law.kernel.size(), width)?)?;
-    for (row, &item) in spectrum.items.iter().enumerate() {
-        let parts = spectrum.row(row).iter().zip(&roots);
-        rows[item * width..]
-            .iter_mut()
-            .zip(parts)
-            .for_each(|(out, (part, root))| *out = part * root);
-    }
-    Derived::from_features("marginal", Form::Marginal, rows, width)
 }
 
 /// The same process as a kernel L, whose minors are in proportion to the probabilities of sets.
@@ -61,7 +42,7 @@ pub fn to_likelihood(kernel: &Arc<dyn Kernel>, control: &Control) -> Result<Arc<
     if kernel.properties().form == Form::Likelihood {
         return Ok(kernel.clone());
     }
-    if kernel.downcast_ref::<SpanningTree>().is_some_and(|trees| trees.rank() > 0) {
+    if projection_rank(&**kernel).is_some_and(|rank| rank > 0) {
         return Err(no_likelihood());
     }
     let likelihood = if kernel.features().is_some() {
@@ -69,12 +50,12 @@ pub fn to_likelihood(kernel: &Arc<dyn Kernel>, control: &Control) -> Result<Arc<
         if modes.certain() > 0 {
             return Err(no_likelihood());
         }
-        modes.kernel("likelihood", Form::Likelihood, &modes.odds(1.0))?
+        modes.kernel("likelihood", Form::Likelihood, &modes.odds(1.0)?)?
     } else {
         let pencil = Pencil::whole(&**kernel, &work)?;
         let proven = pencil.prove(&**kernel, &memory::collected(0..kernel.size())?, &work)?;
-        let matrix = likelihood_matrix(&pencil, &work)?;
-        Derived::from_matrix("likelihood", Form::Likelihood, pencil.symmetric, matrix)
+        let matrix = pencil.likelihood(false, f64::INFINITY, &work)?.ok_or_else(no_likelihood)?;
+        Derived::from_matrix("likelihood", Form::Likelihood, pencil.symmetric, matrix)?
             .with_proof(proven)
     };
     renamed(likelihood, &**kernel)
@@ -86,17 +67,4 @@ fn no_likelihood() -> Error {
         "K has an eigenvalue equal to 1, within rounding, so the empty set is never drawn and \
          there is no L; every other call takes the marginal kernel as it is"
     )
-}
-
-/// L holds the moves from the empty set.
-pub(super) fn likelihood_matrix(pencil: &Pencil, work: &Work) -> Result<Square> {
-    let moves = pencil.moves(&memory::zeroed(pencil.matrix.size)?, work)?;
-    let (mut matrix, empty) =
-        moves.filter(|(_, empty)| empty.is_sound()).ok_or_else(no_likelihood)?;
-    unbalance(
-        &mut matrix,
-        &memory::collected(empty.rows.iter().map(|scale| scale.ln()))?,
-        pencil.symmetric,
-    );
-    Ok(matrix)
 }

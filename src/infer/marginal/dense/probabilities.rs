@@ -3,9 +3,8 @@
 use faer::Accum;
 use num_complex::Complex64;
 
-use super::attempt::{check_possible, still_wanted};
 use super::pencil::certain;
-use super::size::{angles, eigenvalues, generating, size_law};
+use super::size::{angles, check_possible, eigenvalues, generating, size_law, still_wanted};
 use super::{Loaded, Process};
 use crate::error::{Result, ensure};
 use crate::infer::Probabilities;
@@ -13,6 +12,7 @@ use crate::kernel::Form;
 use crate::law::Law;
 use crate::linalg::log_add;
 use crate::linalg::square::{Square, multiply};
+use crate::memory;
 use crate::work::Work;
 
 /// What conditioning on the size needs.
@@ -29,7 +29,7 @@ struct Dense {
     fixed: Option<FixedSize>,
 }
 
-pub(super) fn probabilities(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
+pub(crate) fn probabilities(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
     ensure!(law.power == 1.0, Unsupported, "this kernel has no probabilities with a \"power\"");
     let loaded = Loaded::new(law, work)?;
     let process = loaded.process(law, work)?;
@@ -63,7 +63,7 @@ impl Probabilities for Dense {
         let matrix = &self.process.matrix;
         let chances = match &self.fixed {
             Some(fixed) => fixed.inclusion(matrix, work)?,
-            None => matrix.diagonal().collect(),
+            None => memory::collected(matrix.diagonal())?,
         };
         out.fill(0.0);
         self.law.include.iter().for_each(|&item| out[item] = 1.0);
@@ -86,7 +86,7 @@ impl FixedSize {
         let mut squared = Square::zeros(size)?;
         multiply(squared.view_mut(), Accum::Replace, kernel.view(), kernel.view(), 1.0, work)?;
 
-        let mut chances = vec![0.0; size];
+        let mut chances = memory::zeroed(size)?;
         for (angle, weight) in angles(count) {
             let x = Complex64::from_polar(radius, angle);
             let term = weight * generating(&self.eigenvalues, x) / x.powu(wanted as u32);

@@ -2,13 +2,13 @@
 
 use std::f64::consts::LN_2;
 
-use super::convert::marginal_features;
-use super::pencil::{Pencil, certain, unbalance};
-use super::tune::{SizeMoments, shares, tune};
+use super::SizeMoments;
+use super::pencil::{Pencil, certain, shares, unbalance};
+use super::tune::tune;
 use crate::error::{ErrorKind, Result, ensure, failure};
-use crate::infer::general;
+use crate::infer::general::{self, Spectrum};
 use crate::kernel::Form;
-use crate::kernel::classical::{Ascents, check_dense, matrix_of};
+use crate::kernel::classical::{Ascents, Derived, check_dense, matrix_of};
 use crate::law::{Law, Size};
 use crate::linalg::log_add;
 use crate::linalg::square::{Square, largest_size};
@@ -17,10 +17,10 @@ use crate::work::Work;
 
 /// A law's kernel as a matrix, with the odds that its conditions put on each row.
 pub(crate) struct Loaded {
-    pub(super) pencil: Pencil,
+    pub pencil: Pencil,
     /// The item of each row, ascending.
-    pub(super) items: Vec<usize>,
-    pub(super) log_odds: Vec<f64>,
+    pub items: Vec<usize>,
+    pub log_odds: Vec<f64>,
     /// Whether the kernel is known to be admissible.
     pub proven: bool,
 }
@@ -40,20 +40,11 @@ pub(crate) struct Process {
 }
 
 /// The logarithm of the odds that a law's conditions put on an item.
-pub(super) fn log_odds(law: &Law, item: usize) -> f64 {
+pub(crate) fn log_odds(law: &Law, item: usize) -> f64 {
     match law.include.binary_search(&item) {
         Ok(_) => certain(true),
         Err(_) => 2.0 * law.quality_of(item).ln(),
     }
-}
-
-/// The mean and variance of the size, under a marginal kernel: tr K and tr K(I - K).
-pub(crate) fn size_moments(matrix: &Square) -> SizeMoments {
-    let own = |i: usize| {
-        let shared: f64 = (0..i).map(|j| matrix[(i, j)] * matrix[(j, i)]).sum();
-        matrix[(i, i)] * (1.0 - matrix[(i, i)]) - 2.0 * shared
-    };
-    SizeMoments { mean: matrix.diagonal().sum(), variance: (0..matrix.size).map(own).sum() }
 }
 
 impl Process {
@@ -75,12 +66,12 @@ impl Loaded {
     pub fn items(law: &Law) -> Result<Vec<usize>> {
         let marginal = law.kernel.properties().form == Form::Marginal;
         let needed = || (0..law.kernel.size()).filter(|&i| marginal || law.quality_of(i) > 0.0);
-        check_dense(if marginal || law.quality.is_none() {
-            law.kernel.size()
-        } else {
-            needed().count()
-        })?;
-        Ok(needed().collect())
+        let count =
+            if marginal || law.quality.is_none() { law.kernel.size() } else { needed().count() };
+        check_dense(count)?;
+        let mut items = memory::with_capacity(count)?;
+        items.extend(needed());
+        Ok(items)
     }
 
     pub fn new(law: &Law, work: &Work) -> Result<Self> {
@@ -91,7 +82,19 @@ impl Loaded {
         Ok(Self { pencil, items, log_odds, proven })
     }
 
-    fn is_plain(&self) -> bool {
+    /// A process as a K without conditions.
+    pub fn from_process(Process { items, matrix, symmetric, .. }: Process) -> Result<Self> {
+        let pencil = Pencil { matrix, form: Form::Marginal, symmetric };
+        Ok(Self { pencil, log_odds: memory::zeroed(items.len())?, items, proven: false })
+    }
+
+    /// The process of a K without conditions, with no copy.
+    pub fn into_plain_process(self) -> Process {
+        Process::plain(self.items, self.pencil.matrix, self.pencil.symmetric)
+    }
+
+    /// Whether this is a K without conditions.
+    pub fn is_plain(&self) -> bool {
         self.pencil.form == Form::Marginal && self.log_odds.iter().all(|&odds| odds == 0.0)
     }
 
@@ -99,8 +102,7 @@ impl Loaded {
     /// kernel is already the answer.
     pub fn into_process(self, law: &Law, work: &Work) -> Result<Process> {
         if self.is_plain() && law.size == (Size::Any { expected: None }) {
-            let (items, Pencil { matrix, symmetric, .. }) = (self.items, self.pencil);
-            return Ok(Process::plain(items, matrix, symmetric));
+            return Ok(self.into_plain_process());
         }
         let outcome = self.process(law, work);
         // Huge eigenvalues of L cost elimination its digits, but not the eigenvectors theirs.
@@ -113,7 +115,7 @@ impl Loaded {
         }
         let features = marginal_features(law, work)?;
         let free = self.items.iter().zip(&self.log_odds).filter(|(_, odds)| odds.is_finite());
-        let items = Vec::from_iter(free.map(|(&item, _)| item));
+        let items = memory::collected(free.map(|(&item, _)| item))?;
         let matrix = matrix_of(&features, &items, work)?;
         Ok(Process::plain(items, matrix, true))
     }
@@ -121,10 +123,10 @@ impl Loaded {
     /// Applies the conditions, and scales the kernel to the law's size.
     pub fn process(&self, law: &Law, work: &Work) -> Result<Process> {
         let at = |log_z: f64| {
-            Ok(self.scaled(log_z, work)?.map(|process| {
-                let SizeMoments { mean, variance } = size_moments(&process.matrix);
-                (SizeMoments { mean: mean + law.include.len() as f64, variance }, process)
-            }))
+            let Some(process) = self.scaled(log_z, work)? else { return Ok(None) };
+            let mut moments = SizeMoments::of(&process.matrix, process.symmetric, work)?;
+            moments.mean += law.include.len() as f64;
+            Ok(Some((moments, process)))
         };
         let start = self.start(law);
         let Some(first) = at(start)? else {
@@ -180,19 +182,35 @@ impl Loaded {
         if !mixture.is_sound() || log_total == f64::NEG_INFINITY {
             return Ok(None);
         }
-        let free = Vec::from_iter((0..self.items.len()).filter(|&row| odds(row).is_finite()));
+        let free = memory::collected((0..self.items.len()).filter(|&row| odds(row).is_finite()))?;
         let mut matrix = self.pencil.ratio(|row| (shares(odds(row)).0, 0.0), &mixture, work)?;
         if free.len() < matrix.size {
             matrix = matrix.part(&free)?;
         }
         // Half of each item's odds goes to its row and half to its column, which keeps symmetry.
         let log_mean_share = |odds: f64| odds / 2.0 - log_add(0.0, odds);
-        let scales = Vec::from_iter(
+        let scales = memory::collected(
             free.iter().map(|&row| mixture.rows[row].ln() + log_mean_share(odds(row))),
-        );
-        unbalance(&mut matrix, &scales, symmetric);
-        let items = free.iter().map(|&row| self.items[row]).collect();
+        )?;
+        unbalance(&mut matrix, &scales, symmetric, work)?;
+        let items = memory::collected(free.iter().map(|&row| self.items[row]))?;
         let least_pivot = mixture.determinant.least_pivot;
         Ok(Some(Process { items, matrix, symmetric, log_z, log_total, least_pivot }))
     }
+}
+
+/// K as features: the eigenvectors of L, each scaled by the root of its chance of being used.
+pub(crate) fn marginal_features(law: &Law, work: &Work) -> Result<Derived> {
+    let spectrum = Spectrum::of(law, work)?;
+    let (roots, width) =
+        (memory::collected(spectrum.chances()?.into_iter().map(f64::sqrt))?, spectrum.rank.max(1));
+    let mut rows = memory::zeroed(memory::area(law.kernel.size(), width)?)?;
+    for (row, &item) in spectrum.items.iter().enumerate() {
+        let parts = spectrum.row(row).iter().zip(&roots);
+        rows[item * width..]
+            .iter_mut()
+            .zip(parts)
+            .for_each(|(out, (part, root))| *out = part * root);
+    }
+    Derived::from_features("marginal", Form::Marginal, rows, width)
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use faer::{Accum, MatMut, MatRef};
 
-use super::{Loaded, start, to_marginal};
+use super::{start, to_marginal};
 use crate::error::{Result, ensure};
-use crate::kernel::classical::{Derived, Names, Residual, admissible, matrix_of};
+use crate::infer::marginal::dense::Loaded;
+use crate::kernel::classical::{Derived, Names, Residual, is_trusted, matrix_of};
 use crate::kernel::{Form, Kernel};
 use crate::law::{Conditions, Law, Size};
 use crate::linalg::square::{Square, multiply};
@@ -33,11 +34,11 @@ pub fn restrict(
         }
         None => {
             let matrix = matrix_of(&*marginal, items, &start(kernel, control)?)?;
-            Derived::from_matrix(name, Form::Marginal, marginal.properties().symmetric, matrix)
+            Derived::from_matrix(name, Form::Marginal, marginal.properties().symmetric, matrix)?
         }
     };
     let names = Names::of(&**kernel, items.iter().copied())?;
-    Ok(Arc::new(restricted.with_proof(admissible::is_trusted(&*marginal)).with_names(names)))
+    Ok(Arc::new(restricted.with_proof(is_trusted(&*marginal)).with_names(names)))
 }
 
 /// The options of [`condition`] and [`next_item`](super::next_item).
@@ -69,8 +70,7 @@ pub fn condition(kernel: &Arc<dyn Kernel>, options: &ConditionOptions) -> Result
     let work = law.start(&options.control);
     let mut settled: Vec<bool> = memory::zeroed(kernel.size())?;
     law.include.iter().chain(&options.conditions.exclude).for_each(|&item| settled[item] = true);
-    let mut rest = memory::with_capacity(settled.len())?;
-    rest.extend((0..settled.len()).filter(|&item| !settled[item]));
+    let rest = memory::collected((0..settled.len()).filter(|&item| !settled[item]))?;
 
     let names = Names::of(&**kernel, rest.iter().copied())?;
     let conditioned = match (explain(&law, &rest, &work)?, kernel.features()) {
@@ -86,9 +86,8 @@ pub fn condition(kernel: &Arc<dyn Kernel>, options: &ConditionOptions) -> Result
             }
             Derived::from_features(NAME, Form::Likelihood, rows, width)?
         }
-        (Some((residual, _)), None) => {
-            Derived::from_residual(NAME, residual).with_proof(admissible::is_trusted(&**kernel))
-        }
+        (Some((residual, _)), None) => Derived::new(NAME, Form::Likelihood, Arc::new(residual))
+            .with_proof(is_trusted(&**kernel)),
         (None, _) => as_marginal(&law, &rest, &work)?,
     };
     Ok(Arc::new(conditioned.with_names(names)))
@@ -104,7 +103,7 @@ fn as_marginal(law: &Law, rest: &[usize], work: &Work) -> Result<Derived> {
     let matrix = Square::from_fn(rest.len(), |i, j| {
         entry(i, j).filter(|x| x.abs() > rounding).unwrap_or(0.0)
     })?;
-    Ok(Derived::from_matrix(NAME, Form::Marginal, process.symmetric, matrix).with_proof(proven))
+    Ok(Derived::from_matrix(NAME, Form::Marginal, process.symmetric, matrix)?.with_proof(proven))
 }
 
 /// What is left of L on some `items` once the included ones have explained their part, which is

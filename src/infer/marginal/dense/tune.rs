@@ -1,27 +1,12 @@
 //! Scaling L by z until the mean size is the one asked for. Unlike [`crate::scaling`], this knows
 //! neither the largest size nor the smallest beforehand, and finds them where rounding takes over.
 
+use super::SizeMoments;
 use crate::error::{Result, ensure, failure};
 use crate::law::Size;
 
 /// How far log z may go from its start: past every double.
 const FARTHEST: f64 = 1500.0;
-
-/// The mean and variance of a draw's size.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SizeMoments {
-    /// The mean.
-    pub mean: f64,
-    /// The variance.
-    pub variance: f64,
-}
-
-/// An item's weights in and out of a set, which add up to 1, from the logarithm of their ratio.
-pub(super) fn shares(log_odds: f64) -> (f64, f64) {
-    let small = (-log_odds.abs()).exp();
-    let (less, more) = (small / (1.0 + small), 1.0 / (1.0 + small));
-    if log_odds < 0.0 { (less, more) } else { (more, less) }
-}
 
 /// Newton's method on log z, kept inside a bracket. `at` gives the process at one value, or `None`
 /// where rounding has swamped it; `first` is the process at `start`.

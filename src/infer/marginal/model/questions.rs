@@ -3,14 +3,14 @@
 
 use std::sync::Arc;
 
-use super::ascents::eulerian;
-use super::modes::Modes;
-use super::pencil::Pencil;
-use super::size::{eigenvalues, size_law};
-use super::{SizeMoments, plain_law, process, start, to_marginal};
+use super::{plain_law, start, to_marginal};
 use crate::error::Result;
+use crate::infer::marginal::ascents::eulerian;
+use crate::infer::marginal::dense::{SizeMoments, eigenvalues, size_law};
+use crate::infer::marginal::modes::Modes;
 use crate::infer::probabilities;
-use crate::kernel::classical::{Ascents, MOST_DENSE, SpanningTree, matrix_of, whole_matrix};
+use crate::kernel::classical::{Ascents, MOST_DENSE, matrix_of, projection_rank, whole_matrix};
+use crate::kernel::intersection::Intersection;
 use crate::kernel::{Form, Kernel};
 use crate::law::Law;
 use crate::linalg::square::Square;
@@ -21,7 +21,8 @@ use crate::work::{Control, Work};
 pub fn log_inclusion(kernel: &Arc<dyn Kernel>, items: &[usize], control: &Control) -> Result<f64> {
     let set = kernel.checked_set("items", items)?;
     let properties = kernel.properties();
-    if properties.form == Form::Marginal || !properties.symmetric || kernel.size() <= MOST_DENSE {
+    let as_matrix = kernel.size() <= MOST_DENSE && kernel.downcast_ref::<Intersection>().is_none();
+    if properties.form == Form::Marginal || !properties.symmetric || as_matrix {
         return Ok(to_marginal(kernel, control)?.log_minor(&set)?.min(0.0));
     }
     // Without a matrix: P(Y holds J) = P(Y = J) / P(Y = J, given that Y holds J).
@@ -49,8 +50,8 @@ pub fn covariance(
 
 /// The eigenvalues that are not 0, if they come without the whole matrix.
 fn known_eigenvalues(marginal: &dyn Kernel, work: &Work) -> Result<Option<Vec<f64>>> {
-    if let Some(trees) = marginal.downcast_ref::<SpanningTree>() {
-        return memory::filled(trees.rank(), 1.0).map(Some);
+    if let Some(rank) = projection_rank(marginal) {
+        return memory::filled(rank, 1.0).map(Some);
     }
     marginal.features().map(|_| Ok(Modes::of(marginal, work)?.values)).transpose()
 }
@@ -67,7 +68,11 @@ pub fn size_moments(kernel: &Arc<dyn Kernel>, control: &Control) -> Result<SizeM
             mean: values.iter().sum(),
             variance: values.iter().map(|value| value * (1.0 - value)).sum(),
         },
-        None => process::size_moments(&whole_matrix(&*marginal, &work)?),
+        None => SizeMoments::of(
+            &whole_matrix(&*marginal, &work)?,
+            marginal.properties().symmetric,
+            &work,
+        )?,
     };
     Ok(SizeMoments { mean, variance: variance.max(0.0) })
 }
@@ -82,8 +87,7 @@ pub fn size_distribution(kernel: &Arc<dyn Kernel>, control: &Control) -> Result<
     let values = match known_eigenvalues(&*marginal, &work)? {
         Some(values) => memory::collected(values.into_iter().map(Into::into))?,
         None => {
-            let pencil = Pencil::whole(&*marginal, &work)?;
-            eigenvalues(&pencil.matrix, pencil.symmetric, &work)?
+            eigenvalues(&whole_matrix(&*marginal, &work)?, marginal.properties().symmetric, &work)?
         }
     };
     let (possible, mut law) = (size_law(&values, &work)?, memory::zeroed(n + 1)?);

@@ -9,9 +9,9 @@ use faer::traits::RealField;
 use faer::traits::math_utils::from_f64;
 use faer::{Accum, MatMut, MatRef};
 
-use super::{Ascents, Derived};
+use super::Form;
 use crate::error::{Error, Index, Result, failure};
-use crate::kernel::{Form, Kernel};
+
 use crate::linalg::square::{Square, largest_size};
 use crate::linalg::{on_threads, scratch};
 use crate::memory;
@@ -24,13 +24,6 @@ const RUN: usize = 10;
 /// Single-precision rounding, relative to the terms of a sum.
 const ROUNDING: f64 = 1e-6;
 const STAGE: &str = "checking the kernel";
-
-/// Whether a kernel is admissible by its making, or by the assumption on symmetric ones.
-pub(crate) fn is_trusted(kernel: &dyn Kernel) -> bool {
-    kernel.properties().symmetric
-        || kernel.downcast_ref::<Ascents>().is_some()
-        || kernel.downcast_ref::<Derived>().is_some_and(|derived| derived.proven)
-}
 
 /// Whether the `matrix` of a kernel's `items` is proven admissible. It is an error if it is refuted.
 pub(crate) fn prove(matrix: &Square, form: Form, items: &[usize], work: &Work) -> Result<bool> {
@@ -102,6 +95,7 @@ fn is_accretive_in<T: RealField + bytemuck::Zeroable>(
     let allowance = ROUNDING * (size as f64).sqrt();
     let mut sum: Vec<T> = memory::zeroed(size * size)?;
     for first in (0..size).step_by(TILE) {
+        work.tick(STAGE, first as u64, size as u64)?;
         for columns in (first..size).step_by(TILE).map(|start| start..size.min(start + TILE)) {
             for i in first..size.min(first + TILE) {
                 let mirror = matrix.values[columns.start * size + i..].iter().step_by(size);
@@ -117,36 +111,46 @@ fn is_accretive_in<T: RealField + bytemuck::Zeroable>(
     for (i, entry) in matrix.diagonal().enumerate() {
         sum[i * (size + 1)] = from_f64(entry * scales[i] * scales[i] + allowance);
     }
-    let mut scaled: Vec<T> = Vec::new();
+    let mut lower = MatMut::from_column_major_slice_mut(&mut sum, size, size);
     if form == Form::Marginal {
-        scaled = memory::with_capacity(size * size)?;
-        // Entries far below the rounding go, as subnormal products are very slow.
-        let kept = |x: f64| from_f64(if x.abs() < 1e-15 { 0.0 } else { x });
-        (0..size).for_each(|i| scaled.extend(matrix.row(i).iter().map(|x| kept(x * scales[i]))));
+        subtract_square(lower.as_mut(), matrix, &scales, work)?;
     }
     work.tick(STAGE, 0, 0)?;
-    on_threads((size as f64).powi(3), work, |par| {
-        use BlockStructure::{Rectangular, TriangularLower};
-        let mut lower = MatMut::from_column_major_slice_mut(&mut sum, size, size);
-        if form == Form::Marginal {
-            let (k, minus) = (MatRef::from_row_major_slice(&scaled, size, size), from_f64(-1.0));
-            let (out, add) = (lower.as_mut(), Accum::Add);
-            matmul(
-                out,
-                TriangularLower,
-                add,
-                k,
-                Rectangular,
-                k.transpose(),
-                Rectangular,
-                minus,
-                par,
-            );
-        }
+    on_threads((size as f64).powi(3) / 6.0, work, |par| {
         let mut room = scratch(cholesky_in_place_scratch::<T>(size, par, Default::default()))?;
         let stack = MemStack::new(&mut room);
         Ok(cholesky_in_place(lower, Default::default(), par, stack, Default::default()).is_ok())
     })
+}
+
+/// Subtracts KKᵀ, with its rows and columns scaled, from a lower triangle.
+fn subtract_square<T: RealField>(
+    mut lower: MatMut<T>,
+    matrix: &Square,
+    scales: &[f64],
+    work: &Work,
+) -> Result<()> {
+    use BlockStructure::{Rectangular, TriangularLower};
+    let size = matrix.size;
+    let width = ((1 << 33) / (size * size).max(1)).clamp(32, 512);
+    let mut band: Vec<T> = memory::with_capacity(size * width.min(size))?;
+    // Entries far below the rounding go, as subnormal products are very slow.
+    let kept = |x: f64| from_f64(if x.abs() < 1e-15 { 0.0 } else { x });
+    for first in (0..size).step_by(width) {
+        work.tick(STAGE, first as u64, size as u64)?;
+        let columns = first..size.min(first + width);
+        band.clear();
+        for (i, scale) in scales.iter().enumerate() {
+            band.extend(matrix.row(i)[columns.clone()].iter().map(|x| kept(x * scale)));
+        }
+        let k = MatRef::from_row_major_slice(&band, size, columns.len());
+        on_threads((size * band.len() / 2) as f64, work, |par| {
+            let (out, whole, minus) = (lower.as_mut(), Rectangular, from_f64(-1.0));
+            matmul(out, TriangularLower, Accum::Add, k, whole, k.transpose(), whole, minus, par);
+            Ok(())
+        })?;
+    }
+    Ok(())
 }
 
 /// A value, with the size of the terms that made it.
@@ -158,8 +162,8 @@ type Entry = (f64, f64);
 fn negative_set(matrix: &Square, form: Form, work: &Work) -> Result<Option<u32>> {
     let size = matrix.size;
     // Level d holds both rows of each item from d on, in the size - d columns still free.
-    let mut levels: Vec<Vec<Entry>> =
-        (0..=size).map(|d| vec![(0.0, 0.0); 2 * (size - d).pow(2)]).collect();
+    let levels = (0..=size).map(|d| memory::filled(2 * (size - d).pow(2), (0.0, 0.0)));
+    let mut levels: Vec<Vec<Entry>> = levels.collect::<Result<_>>()?;
     for (place, entry) in levels[0].iter_mut().enumerate() {
         let (i, inside, j) = (place / size / 2, place / size % 2 == 1, place % size);
         let (unit, value) = (f64::from(i == j), matrix[(i, j)]);
@@ -172,9 +176,7 @@ fn negative_set(matrix: &Square, form: Form, work: &Work) -> Result<Option<u32>>
     let (mut pending, mut visited) = (vec![(0, 0u32, false), (0, 1, false)], 0u64);
     while let Some((depth, set, negative)) = pending.pop().filter(|_| size > 0) {
         visited += 1;
-        if visited.is_multiple_of(1 << 12) {
-            work.tick(STAGE, visited, 2 << size)?;
-        }
+        work.tick(STAGE, visited, 2 << size)?;
         let (width, (above, below)) = (size - depth, levels.split_at_mut(depth + 1));
         let (own, later) = above[depth].split_at(2 * width);
         let row = &own[(set as usize >> depth & 1) * width..][..width];

@@ -5,10 +5,10 @@
 //! linear in each row, so mixing an item's rows with shares (a, b) sums over both of its cases,
 //! and conditions, qualities and scales are all choices of shares. Nothing here needs L to exist.
 
-use super::tune::shares;
 use crate::error::{Result, ensure};
-use crate::kernel::classical::{admissible, check_dense, matrix_of};
-use crate::kernel::{Form, Kernel};
+use crate::kernel::classical::{check_dense, is_trusted, matrix_of};
+use crate::kernel::{Form, Kernel, admissible};
+use crate::linalg::logistic;
 use crate::linalg::square::{Determinant, Lu, Square, largest_size};
 use crate::memory;
 use crate::work::Work;
@@ -20,14 +20,14 @@ const LEAST_NONZERO: f64 = 1e-13;
 /// A smaller negative pivot may be single-precision rounding.
 const LEAST_NEGATIVE: f64 = 1e-6;
 
-pub(super) struct Pencil {
+pub(crate) struct Pencil {
     pub matrix: Square,
     pub form: Form,
     pub symmetric: bool,
 }
 
 /// A mixture of the rows, balanced by scaling rows and columns, and factorised.
-pub(super) struct Mixture {
+pub(crate) struct Mixture {
     lu: Lu,
     /// The scale of each row.
     pub rows: Vec<f64>,
@@ -58,8 +58,13 @@ impl Mixture {
 }
 
 /// The log odds that make an item certain to be in, or out.
-pub(super) fn certain(inside: bool) -> f64 {
+pub(crate) fn certain(inside: bool) -> f64 {
     if inside { f64::INFINITY } else { f64::NEG_INFINITY }
+}
+
+/// An item's weights in and out of a set, which add up to 1, from the logarithm of their ratio.
+pub(crate) fn shares(log_odds: f64) -> (f64, f64) {
+    (logistic(log_odds), logistic(-log_odds))
 }
 
 impl Pencil {
@@ -75,8 +80,7 @@ impl Pencil {
 
     /// Whether the kernel of these `items` is known to be admissible; an error if it is not.
     pub fn prove(&self, kernel: &dyn Kernel, items: &[usize], work: &Work) -> Result<bool> {
-        Ok(admissible::is_trusted(kernel)
-            || admissible::prove(&self.matrix, self.form, items, work)?)
+        Ok(is_trusted(kernel) || admissible::prove(&self.matrix, self.form, items, work)?)
     }
 
     /// Writes a times the row "in" plus b times the row "out".
@@ -94,6 +98,7 @@ impl Pencil {
         let mut rows: Vec<f64> = memory::zeroed(size)?;
         let mut columns = memory::filled(size, f64::MIN_POSITIVE)?;
         for (item, scale) in rows.iter_mut().enumerate() {
+            work.tick("factorising", 0, 0)?;
             let ((a, b), row) = (shares(log_odds(item)), mixed.row_mut(item));
             self.write_row(item, (a, b), row);
             // The terms set the scale, so that what is left of 1 - 1 stays small.
@@ -124,6 +129,7 @@ impl Pencil {
     ) -> Result<Square> {
         let mut ratio = Square::zeros(self.matrix.size)?;
         for (item, &row_scale) in mixture.rows.iter().enumerate() {
+            work.tick("solving", 0, 0)?;
             self.write_row(item, shares(item), ratio.row_mut(item));
             scale(ratio.row_mut(item), row_scale, &mixture.columns);
         }
@@ -141,6 +147,23 @@ impl Pencil {
         let moves = self.ratio(|item| shares(certain(!inside[item])), &mixture, work)?;
         Ok(Some((moves, mixture)))
     }
+
+    /// L, which holds the moves from the empty set; or those from the `full` set, which are its
+    /// inverse. It is `None` if solving for it would magnify rounding more than `most_growth` times.
+    pub fn likelihood(&self, full: bool, most_growth: f64, work: &Work) -> Result<Option<Square>> {
+        let found = self.moves(&memory::filled(self.matrix.size, full)?, work)?;
+        let Some((mut matrix, mixture)) = found.filter(|(_, mixture)| mixture.is_sound()) else {
+            return Ok(None);
+        };
+        let growth =
+            |i: usize| largest_size(matrix.row(i)) / (mixture.rows[i] * mixture.columns[i]);
+        if (0..matrix.size).any(|i| growth(i) > most_growth) {
+            return Ok(None);
+        }
+        let log_scales = memory::collected(mixture.rows.iter().map(|scale| scale.ln()))?;
+        unbalance(&mut matrix, &log_scales, self.symmetric, work)?;
+        Ok(Some(matrix))
+    }
 }
 
 fn scale(row: &mut [f64], by: f64, columns: &[f64]) {
@@ -149,9 +172,19 @@ fn scale(row: &mut [f64], by: f64, columns: &[f64]) {
 
 /// Turns S X S⁻¹ back into X, given the logarithms of S's diagonal. A symmetric X takes each entry
 /// from the side where the scales shrink the rounding.
-pub(super) fn unbalance(matrix: &mut Square, log_scales: &[f64], symmetric: bool) {
-    for i in 0..matrix.size {
-        for j in 0..i {
+pub(super) fn unbalance(
+    matrix: &mut Square,
+    log_scales: &[f64],
+    symmetric: bool,
+    work: &Work,
+) -> Result<()> {
+    /// This many neighbouring columns share their cache lines.
+    const BAND: usize = 16;
+    for first in (0..matrix.size).step_by(BAND) {
+        work.tick("solving", first as u64, matrix.size as u64)?;
+        let band = first..matrix.size.min(first + BAND);
+        for (i, j) in (0..band.end).flat_map(|j| (first.max(j + 1)..band.end).map(move |i| (i, j)))
+        {
             let ratio = (log_scales[j] - log_scales[i]).exp();
             let (lower, upper) = (matrix[(i, j)] * ratio, matrix[(j, i)] / ratio);
             let surer = if ratio <= 1.0 { lower } else { upper };
@@ -159,4 +192,5 @@ pub(super) fn unbalance(matrix: &mut Square, log_scales: &[f64], symmetric: bool
                 if symmetric { (surer, surer) } else { (lower, upper) };
         }
     }
+    Ok(())
 }
