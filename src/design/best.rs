@@ -79,7 +79,7 @@ fn check(kernel: &Lhs, k: usize, effort: f64) -> Result<()> {
         k <= MOST_POINTS && d <= MOST_DIMENSIONS && (k as f64).powi(2) * d as f64 <= MOST_WORK,
         TooLarge,
         "the best design takes at most {MOST_POINTS} points, {MOST_DIMENSIONS} dimensions and \
-         k² × dimensions = {MOST_WORK:e}, not {k} × {d}; kdpp_sampler_draw_design has no such limit"
+         k² × dimensions = {MOST_WORK:e}, not {k} × {d}; a random design, from draw_design, has no such limit"
     );
     Ok(())
 }

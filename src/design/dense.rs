@@ -2,12 +2,13 @@
 
 use faer::dyn_stack::MemStack;
 use faer::linalg::cholesky::llt::inverse::{inverse, inverse_scratch};
-use faer::{MatMut, MatRef, Par};
+use faer::{MatRef, Par};
 
 use crate::error::{Result, ensure};
 use crate::kernel::lhs::{Lhs, Similarity};
+use crate::linalg::{self, as_square};
+use crate::memory;
 use crate::work::Work;
-use crate::{linalg, memory};
 
 /// The most points whose whole matrix is formed.
 pub(super) const MOST_DENSE: usize = 10_000;
@@ -60,9 +61,7 @@ impl Dense {
     fn fill(&mut self, work: &Work) -> Result<()> {
         let (n, d) = (self.n, self.dimensions());
         for (row, point) in self.coordinates.chunks_exact(d).enumerate() {
-            if row % 32 == 31 {
-                work.tick("comparing points", row as u64, n as u64)?;
-            }
+            work.tick("comparing points", row as u64, n as u64)?;
             let later = &mut self.matrix[row * n..][row + 1..n];
             self.similarity.row(point, &self.coordinates[(row + 1) * d..], later);
             self.matrix[row * n + row] = 1.0;
@@ -73,7 +72,7 @@ impl Dense {
     /// Fills the matrix, and does [`factorise`].
     pub fn log_det(&mut self, work: &Work) -> Result<f64> {
         self.fill(work)?;
-        factorise(&mut self.matrix, self.n)
+        factorise(&mut self.matrix, self.n, work)
     }
 
     /// Writes the whole inverse of the matrix, once it has been factorised.
@@ -81,12 +80,7 @@ impl Dense {
         let n = self.n;
         let mut scratch = linalg::scratch(inverse_scratch::<f64>(n, Par::Seq))?;
         let factor = MatRef::from_column_major_slice(&self.matrix, n, n);
-        inverse(
-            MatMut::from_column_major_slice_mut(out, n, n),
-            factor,
-            Par::Seq,
-            MemStack::new(&mut scratch),
-        );
+        inverse(as_square(out), factor, Par::Seq, MemStack::new(&mut scratch));
         for column in 0..n {
             (0..column).for_each(|row| out[column * n + row] = out[row * n + column]);
         }
@@ -96,9 +90,8 @@ impl Dense {
 
 /// The log determinant of a matrix with a unit diagonal, or minus infinity if a pivot is lost in
 /// rounding. If it is finite, the lower triangle is left as the Cholesky factor.
-pub(super) fn factorise(matrix: &mut [f64], n: usize) -> Result<f64> {
-    let view = MatMut::from_column_major_slice_mut(matrix, n, n);
-    if linalg::cholesky(view, 0.0, Par::Seq)?.is_some() {
+pub(super) fn factorise(matrix: &mut [f64], n: usize, work: &Work) -> Result<f64> {
+    if linalg::cholesky_in_steps(as_square(matrix), 0.0, work)?.is_some() {
         return Ok(f64::NEG_INFINITY);
     }
     let pivots = matrix.iter().step_by(n + 1).map(|root| root * root);

@@ -50,8 +50,9 @@ fn over_pairs(
     let threads = if n * points.columns < 10_000 { 1 } else { work.threads() };
     let mut lines = (0..threads).map(|_| memory::zeroed(n)).collect::<Result<Vec<Vec<f64>>>>()?;
     let jobs = results.chunks_mut(ROWS_A_JOB).enumerate();
-    work.for_each("scoring", jobs, &mut lines, |line, (job, results), _| {
+    work.for_each("scoring", jobs, &mut lines, |line, (job, results), work| {
         for (row, result) in (job * ROWS_A_JOB..).zip(results) {
+            work.tick("scoring", row as u64, n as u64)?;
             *result = vectorized(
                 #[inline(always)]
                 |_| {

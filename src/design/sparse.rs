@@ -104,7 +104,7 @@ impl Sparse {
         for entry in &self.entries {
             matrix[entry.row as usize * n + entry.column as usize] = entry.value;
         }
-        factorise(&mut matrix, n)
+        factorise(&mut matrix, n, work)
     }
 
     /// The matrix is diagonally dominant, so fill decays
@@ -194,7 +194,7 @@ mod tests {
                 let exact = sparse.log_det(&levels, &work).unwrap();
                 assert!(low <= exact && exact <= high, "{low} {exact} {high}");
                 assert!(seed == 0 || d < 9 || high - low < 0.5 * -exact);
-                levels.randomise(&mut stream(seed, 0));
+                levels.randomise(&mut stream(seed, 0), &work).unwrap();
             }
         }
     }

@@ -8,6 +8,11 @@ use crate::kernel::lhs::Lhs;
 use crate::kernel::user::Layout;
 use crate::memory;
 use crate::random::Stream;
+use crate::work::Work;
+
+const SHUFFLING: &str = "shuffling";
+/// The levels that are moved between two chances to cancel.
+const AT_ONCE: usize = 1 << 20;
 
 /// A table held column by column.
 pub(crate) struct Table<T> {
@@ -71,6 +76,14 @@ impl<T: Copy + bytemuck::Zeroable> Table<T> {
     }
 }
 
+fn shuffle(mut rest: &mut [u32], stream: &mut Stream, work: &Work) -> Result<()> {
+    while !rest.is_empty() {
+        work.tick(SHUFFLING, 0, 0)?;
+        rest = rest.partial_shuffle(stream, AT_ONCE).1;
+    }
+    Ok(())
+}
+
 fn rows_in(kernel: &Lhs, name: &str, length: usize) -> Result<usize> {
     let columns = kernel.dimensions();
     ensure!(
@@ -108,14 +121,15 @@ impl Levels {
     }
 
     /// Becomes a uniformly random Latin hypercube, with its first column in order.
-    pub fn randomise(&mut self, stream: &mut Stream) {
+    pub fn randomise(&mut self, stream: &mut Stream, work: &Work) -> Result<()> {
         for column in 0..self.columns {
             let levels = self.column_mut(column);
             levels.iter_mut().zip(0..).for_each(|(level, row)| *level = row);
             if column > 0 {
-                levels.shuffle(stream);
+                shuffle(levels, stream, work)?;
             }
         }
+        Ok(())
     }
 
     /// Sets `order[level]` to the row that has that level in a column of a Latin hypercube.
@@ -124,12 +138,20 @@ impl Levels {
     }
 
     /// Appends the rows in random order.
-    pub fn append_shuffled(&self, stream: &mut Stream, out: &mut Vec<usize>) -> Result<()> {
+    pub fn append_shuffled(
+        &self,
+        stream: &mut Stream,
+        work: &Work,
+        out: &mut Vec<usize>,
+    ) -> Result<()> {
         let mut order = memory::collected(0..self.rows as u32)?;
-        order.shuffle(stream);
+        shuffle(&mut order, stream, work)?;
         *out = memory::with_capacity(self.values.len())?;
-        for row in order {
-            out.extend((0..self.columns).map(|column| self.at(row as usize, column) as usize));
+        for rows in order.chunks(AT_ONCE.div_ceil(self.columns)) {
+            work.tick(SHUFFLING, out.len() as u64, self.values.len() as u64)?;
+            for &row in rows {
+                out.extend((0..self.columns).map(|column| self.at(row as usize, column) as usize));
+            }
         }
         Ok(())
     }

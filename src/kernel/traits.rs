@@ -162,8 +162,7 @@ impl dyn Kernel {
         ensure!(
             !self.properties().designs,
             Unsupported,
-            "the {} kernel has designs, not items; use kdpp_sampler_draw_design, \
-             kdpp_kernel_best_design or kdpp_kernel_design_log_det",
+            "the {} kernel has designs, not items; use draw_design, best_design or design_log_det",
             self.name()
         );
         Ok(())

@@ -81,7 +81,7 @@ int main(void) {
   size_t level = 0;
   const double one = 1;
   OK(kdpp_kernel_dense(1, &one, NULL, &kernel));
-  FAILS(kdpp_kernel_best_design(kernel, 1, 1, NULL, &level, NULL, 1), KDPP_UNSUPPORTED, "kdpp_kernel_best");
+  FAILS(kdpp_kernel_best_design(kernel, 1, 1, NULL, &level, NULL, 1), KDPP_UNSUPPORTED, "use draw, best");
   kdpp_kernel_free(kernel);
   return 0;
 }

@@ -83,11 +83,11 @@ fn sizes_past_the_limits_are_refused_at_once() {
 #[test]
 fn the_wrong_kind_of_call_says_which_to_use() {
     let designs = make(2, Options::new()).unwrap();
-    assert_fails(designs.log_det(&[0]), Unsupported, &["kdpp_kernel_design_log_det"]);
+    assert_fails(designs.log_det(&[0]), Unsupported, &["design_log_det"]);
     assert_fails(
         kdpp::infer::best(&designs, 2, &Default::default()),
         Unsupported,
-        &["kdpp_kernel_best_design"],
+        &["best_design"],
     );
     assert_fails(
         Sampler::any_size(designs, 1, &SamplerOptions::default()),
@@ -95,8 +95,8 @@ fn the_wrong_kind_of_call_says_which_to_use() {
         &["fixed k"],
     );
     let mut of_designs = sampler(&plain(2), 3, Options::new()).unwrap();
-    assert_fails(of_designs.draw(), Unsupported, &["kdpp_sampler_draw_design"]);
-    assert_fails(of_designs.inclusion(), Unsupported, &["kdpp_sampler_draw_design"]);
+    assert_fails(of_designs.draw(), Unsupported, &["draw_design"]);
+    assert_fails(of_designs.inclusion(), Unsupported, &["draw_design"]);
     assert_fails(
         sampler(&plain(2), 3, Options::new().with("method", "spectral")),
         Unsupported,
@@ -106,7 +106,7 @@ fn the_wrong_kind_of_call_says_which_to_use() {
     let matrix = Matrix { values: vec![1.0].into(), rows: 1, columns: 1 };
     let items = registry::create("dense", &Options::new().with("matrix", matrix)).unwrap();
     let mut of_items = Sampler::new(items, 1, 1, &SamplerOptions::default()).unwrap();
-    assert_fails(of_items.draw_design(), Unsupported, &["kdpp_sampler_draw,"]);
+    assert_fails(of_items.draw_design(), Unsupported, &["use draw,"]);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Simulated annealing of one block. The schedule names acceptance rates, not temperatures, and a
 //! thermostat finds the temperature that gives them, so it suits any criterion and any size.
 
+use std::f64::consts::LN_2;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rand::{Rng, RngExt};
-use rand_distr::Exp1;
 
 use super::board::{Block, Board, Swap, Symmetry};
 use crate::design::Levels;
@@ -151,9 +151,7 @@ impl<M: Model> Stretch<'_, M> {
             if temperature == 0.0 {
                 temperature = change.abs() * acceptance;
             }
-            let scale = heat * temperature;
-            let allowed =
-                if change > 8.0 * scale { 0.0 } else { scale * self.stream.sample::<f64, _>(Exp1) };
+            let allowed = heat * temperature * nearly_exponential(self.stream.next_u32());
             let made = change <= allowed
                 && match self.schedule.symmetry {
                     Some(symmetry) => self.commit_with_images(&swap, change, allowed, symmetry)?,
@@ -202,6 +200,14 @@ impl<M: Model> Stretch<'_, M> {
         }
         Ok(false)
     }
+}
+
+/// Minus the logarithm of a uniform number, to within 0.06, read from its exponent and mantissa.
+/// Unlike an exact one, it takes no branch.
+#[inline(always)]
+fn nearly_exponential(bits: u32) -> f64 {
+    const TOP: u32 = ((1u32 << 31) as f32).to_bits();
+    f64::from(TOP - (((bits >> 1) | 1) as i32 as f32).to_bits()) * (LN_2 / f64::from(1 << 23))
 }
 
 /// Fills `candidates` with points: a share `focus` in proportion to blame, and the rest evenly.

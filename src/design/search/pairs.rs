@@ -91,9 +91,7 @@ impl<E: PairEnergy> Pairs<E> {
     fn fill_states(&mut self, work: &Work) -> Result<()> {
         let n = self.states.length;
         for point in 0..self.size {
-            if point % 16 == 15 {
-                work.tick("comparing points", 0, 0)?;
-            }
+            work.tick("comparing points", 0, 0)?;
             let (row, padding) = self.states.row_mut(point).split_at_mut(n);
             vectorized(
                 #[inline(always)]

@@ -44,6 +44,7 @@ impl Search<'_> {
         let (n, d) = (self.n as f64, self.kernel.dimensions() as f64);
         let enough = match self.criterion {
             Criterion::Maximin => 400.0 * (10.0 / d).sqrt().min(1.0),
+            Criterion::Discrepancy if d > 2.0 && n < 50.0 => 70.0,
             Criterion::MaxPro | Criterion::Discrepancy => (3400.0 / n).max(n / 8.0).min(140.0),
             Criterion::Entropy if self.kernel.is_product() => (4000.0 / (d * d)).min(200.0),
             Criterion::Entropy => 100.0,

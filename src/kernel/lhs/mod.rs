@@ -38,8 +38,8 @@ fn create(options: &Options) -> Result<Arc<dyn Kernel>> {
 #[derive(Clone, Debug)]
 pub struct Lhs {
     shape: Option<Shape>,
-    bandwidth: Option<Vec<f64>>,
-    ranges: Vec<Range>,
+    bandwidth: Option<Arc<Vec<f64>>>,
+    ranges: Arc<Vec<Range>>,
     layout: Layout,
 }
 
@@ -75,6 +75,7 @@ impl Lhs {
                 Index(column)
             );
         }
+        let (bandwidth, ranges) = (bandwidth.map(Arc::new), Arc::new(ranges));
         Ok(Self { shape: options.shape, bandwidth, ranges, layout: options.layout })
     }
 
@@ -83,8 +84,8 @@ impl Lhs {
         kernel.downcast_ref().ok_or_else(|| {
             failure!(
                 Unsupported,
-                "the {} kernel has items, not designs; use kdpp_sampler_draw, kdpp_kernel_best or \
-                 kdpp_kernel_log_det, or make a kernel with kdpp_kernel_lhs",
+                "the {} kernel has items, not designs; use draw, best or log_det, or make an lhs \
+                 kernel",
                 kernel.name()
             )
         })
@@ -179,7 +180,7 @@ impl Kernel for Lhs {
             "dimensions" => Ok(vec![self.dimensions() as f64]),
             "lower" => memory::collected(self.ranges.iter().map(|range| range.lower)),
             "upper" => memory::collected(self.ranges.iter().map(|range| range.upper)),
-            _ => memory::copied(self.bandwidth.as_deref().unwrap_or_default()),
+            _ => memory::copied(self.bandwidth.as_ref().map_or(&[][..], |given| given)),
         }
     }
 }

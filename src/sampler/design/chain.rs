@@ -50,7 +50,7 @@ fn plan(request: &Request, proposal: Proposal) -> Result<Plan<'_>> {
         request.steps.is_some() || seconds <= MOST_SECONDS || is_uniform(kernel, k),
         TooLarge,
         "a chain on designs of {k} × {d} would take {steps} steps, and over an hour a draw; set \
-         \"steps\", or use kdpp_kernel_best_design for well-spread points"
+         \"steps\", or use best_design for well-spread points"
     );
     let start = request.start.as_deref().map(|start| read_start(kernel, k, start)).transpose()?;
     let power = request.law.power;
@@ -121,7 +121,7 @@ impl Chain {
         for _ in 0..if self.start.is_some() { 1 } else { TRIES } {
             match &self.start {
                 Some(start) => self.levels.copy_from(start),
-                None => self.levels.randomise(stream),
+                None => self.levels.randomise(stream, work)?,
             }
             let log_det = match &mut self.judge {
                 Judge::Afresh { determinant, log_det } => {
@@ -190,7 +190,7 @@ impl Method for Chain {
             work.tick("running the chain", step, steps)?;
             self.step(stream, work)?;
         }
-        self.levels.append_shuffled(stream, out)
+        self.levels.append_shuffled(stream, work, out)
     }
 
     fn fork(&self) -> Result<Box<dyn Method>> {

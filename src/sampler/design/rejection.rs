@@ -55,7 +55,7 @@ fn expected_tries(kernel: &Lhs, k: usize, power: f64, work: &Work) -> Result<f64
     let (mut accepted, mut tries) = (0.0, 0);
     while tries < pilots && accepted < 2.0 {
         work.tick("estimating acceptance", tries as u64, pilots as u64)?;
-        pilot.levels.randomise(&mut stream);
+        pilot.levels.randomise(&mut stream, work)?;
         if let Some(determinant) = &mut pilot.determinant {
             accepted += (power * determinant.log_det(&pilot.levels, work)?).exp();
         }
@@ -93,14 +93,14 @@ impl Method for Rejection {
     fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
         for tries in 0.. {
             work.tick("proposing designs", tries, 0)?;
-            self.levels.randomise(stream);
+            self.levels.randomise(stream, work)?;
             let Some(determinant) = &mut self.determinant else { break };
             let threshold = -stream.sample::<f64, _>(Exp1) / self.power;
             if determinant.exceeds(&self.levels, threshold, work)? {
                 break;
             }
         }
-        self.levels.append_shuffled(stream, out)
+        self.levels.append_shuffled(stream, work, out)
     }
 
     fn fork(&self) -> Result<Box<dyn Method>> {
