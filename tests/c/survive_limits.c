@@ -72,7 +72,7 @@ static void trees_and_graphs(void) {
   REFUSED(kdpp_kernel_low_frequency(graph, 1700, NULL, &none), "500000000");
   kdpp_kernel *heat;
   OK(kdpp_kernel_diffusion(graph, 10, NULL, &heat));
-  REFUSED(kdpp_sampler_new(heat, 5, 1, with("method", "down-up"), &sampler), "3e11");
+  REFUSED(kdpp_sampler_new(heat, 5, 1, with("method", "down-up"), &sampler), "limit of 600");
 }
 
 static void designs(void) {

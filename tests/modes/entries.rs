@@ -46,12 +46,10 @@ fn entries_of_a_large_diffusion_are_right_at_any_time() {
         let (mut diagonal, mut pairs) = ([0.0; 3], [0.0; 2]);
         kernel.entries(&[5, 9], &[8, 9], &mut pairs).unwrap();
         assert_close(pairs[0], cycle_heat(size, time, 3), 1e-13);
-        if time != 2e3 {
-            kernel.diagonal(77, &mut diagonal).unwrap();
-            diagonal
-                .into_iter()
-                .for_each(|entry| assert_close(entry, cycle_heat(size, time, 0), 1e-13));
-        }
+        kernel.diagonal(77, &mut diagonal).unwrap();
+        diagonal
+            .into_iter()
+            .for_each(|entry| assert_close(entry, cycle_heat(size, time, 0), 1e-13));
         for (at, found) in kernel.submatrix(&items).unwrap().into_iter().enumerate() {
             let apart = items[at / items.len()].abs_diff(items[at % items.len()]);
             assert_close(found, cycle_heat(size, time, apart), 1e-13);

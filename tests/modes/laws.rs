@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kdpp::ErrorKind::Infeasible;
+use kdpp::ErrorKind::{Infeasible, Unsupported};
 use kdpp::infer::{BestOptions, best};
 use kdpp::{Conditions, Kernel, Sampler, SamplerOptions};
 
@@ -73,6 +73,43 @@ fn the_test_tells_a_slightly_wrong_law() {
         let found = draws(&mut sampler(&kernel, Some(3), &options), 80_000);
         assert_sharp_fit(&enumerate(&matrix, Some(3), &options), &found);
     }
+}
+
+/// Few rounds keep the test quick.
+fn sketching(conditions: Conditions) -> SamplerOptions {
+    let (method, tolerance) = (Some("sketch".into()), Some(3e-3));
+    SamplerOptions { method, tolerance, conditions, ..Default::default() }
+}
+
+#[test]
+fn sketches_follow_enumeration() {
+    let (kernel, matrix) = kernels().swap_remove(2);
+    let mut conditions = all_conditions();
+    let last = Conditions { exclude: vec![0, 4, 7], ..conditions[4].clone() };
+    let options = sketching(last);
+    let found = draws(&mut sampler(&kernel, Some(4), &options), 40_000);
+    assert_sharp_fit(&enumerate(&matrix, Some(4), &options), &found);
+    for options in conditions.drain(..).map(sketching) {
+        let mut sampler = sampler(&kernel, Some(2), &options);
+        assert!(sampler.error_bound() <= 3e-3);
+        assert_draws_follow(&mut sampler, &enumerate(&matrix, Some(2), &options), 1500);
+    }
+}
+
+#[test]
+fn sketches_keep_their_digits_at_long_times() {
+    let (shape, conditions) = (Shape::random(8, 12, 3.0, 4), all_conditions());
+    let fifth = shape.eigenpairs(Combinatorial)[4].0;
+    for (steepness, conditions) in
+        [(30.0, &conditions[0]), (24.0, &conditions[4]), (90.0, &conditions[0])]
+    {
+        let (time, options) = (steepness / fifth, sketching(conditions.clone()));
+        let mut sampler = sampler(&shape.diffusion(time, Combinatorial), Some(5), &options);
+        assert_draws_follow(&mut sampler, &steep_law(&shape, time, 5, &options), 2000);
+    }
+    let steep = shape.diffusion(90.0 / fifth, Combinatorial);
+    let refused = Sampler::new(steep, 5, 1, &sketching(conditions[1].clone()));
+    assert_fails(refused, Unsupported, &["shorten the time", "spectral"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use kdpp::ErrorKind::TooLarge;
 use kdpp::graph::Graph;
 use kdpp::infer::best;
 use kdpp::kernel::graph::modes::{Diffusion, LowFrequency};
-use kdpp::{Conditions, Kernel, Sampler, SamplerOptions};
+use kdpp::{Conditions, Control, Kernel, Sampler, SamplerOptions};
 
 use crate::common::law::*;
 use crate::common::{assert_close, assert_fails, data};
@@ -63,7 +63,8 @@ fn the_bound_covers_the_weight_that_is_dropped() {
         let (kernel, all) =
             (Shape::cycle(SIZE).diffusion(time, Combinatorial), |x: f64| (-time * x).exp());
         let bound = |conditions| {
-            let options = SamplerOptions { conditions, tolerance: Some(1.0), ..Default::default() };
+            let (method, tolerance) = (Some("spectral".into()), Some(1.0));
+            let options = SamplerOptions { conditions, method, tolerance, ..Default::default() };
             Sampler::new(kernel.clone(), 3, 1, &options).unwrap().error_bound()
         };
         let dropped = 1.0 - elementary(3, &first_rung(time)) / elementary(3, &all);
@@ -83,7 +84,7 @@ fn truncated_draws_and_probabilities_follow_enumeration() {
     let kernel = Shape::cycle(SIZE).diffusion(400.0, Combinatorial);
     for conditions in [only_few(&[]), only_few(&[0, 4])] {
         let law = normalised(weights_of_few(4, &conditions, |value| (-400.0 * value).exp()));
-        let options = SamplerOptions { conditions, ..Default::default() };
+        let options = SamplerOptions { conditions, draws: 70_000, ..Default::default() };
         let mut sampler = Sampler::new(kernel.clone(), 4, 1, &options).unwrap();
         assert!(sampler.error_bound() > 0.0 && sampler.error_bound() <= 1e-6);
         assert_sharp_fit(&law, &draws(&mut sampler, 70_000));
@@ -102,12 +103,56 @@ fn pairs_on_a_long_cycle_keep_their_distance_at_any_time() {
             |apart| cycle_heat(size, time, 0).powi(2) - cycle_heat(size, time, apart).powi(2);
         let law =
             normalised((1..size).map(|apart| (vec![apart], weight(apart) * (size - apart) as f64)));
-        let mut sampler = Sampler::new(kernel, 2, 1, &Default::default()).unwrap();
-        assert_eq!((sampler.method(), sampler.error_bound() <= 1e-6), (method, true));
+        let options = SamplerOptions { method: Some(method.into()), ..Default::default() };
+        let mut sampler = Sampler::new(kernel, 2, 1, &options).unwrap();
+        assert!(sampler.error_bound() <= 1e-6);
         let gaps: Vec<_> =
             draws(&mut sampler, count).iter().map(|set| vec![set[1] - set[0]]).collect();
         assert!(p_value(&law, &gaps) > SIGNIFICANCE);
     }
+}
+
+#[test]
+fn a_large_graph_is_sampled_at_any_time() {
+    let graph = Shape::path(110).times(&Shape::path(100)).graph();
+    let methods = [0.0, 3.0, 100.0, 1e4, 1e9].map(|time| {
+        let kernel = Arc::new(Diffusion::new(graph.clone(), time, &Default::default()).unwrap());
+        let mut sampler = Sampler::new(kernel, 6, 1, &Default::default()).unwrap();
+        assert!(sampler.error_bound() <= 1e-6 && sampler.draw().unwrap().len() == 6);
+        sampler.method()
+    });
+    assert_eq!(methods[2..], ["sketch", "spectral", "spectral"]);
+}
+
+#[test]
+fn a_sketch_is_the_same_on_two_threads() {
+    let kernel = Shape::cycle(2000).diffusion(50.0, Normalized);
+    let [one, two] = [1, 2].map(|threads| {
+        let (method, control) = (Some("sketch".into()), Control { threads, progress: None });
+        let options = SamplerOptions { method, control, ..Default::default() };
+        Sampler::new(kernel.clone(), 9, 1, &options).unwrap().draw().unwrap()
+    });
+    assert_eq!(one, two);
+}
+
+/// Its series would have 1e7 terms, and its eigenvalues are too small to find.
+#[test]
+fn heavy_edges_merge_their_ends() {
+    let mut stiff = Shape::cycle(12_000);
+    stiff.edges.iter_mut().step_by(2).for_each(|edge| edge.2 = 1e14);
+    let found = stiff.diffusion(6.0, Combinatorial).submatrix(&[0, 5]).unwrap();
+    assert_close(2.0 * found[1], cycle_heat(6000, 3.0, 2), 1e-12);
+}
+
+#[test]
+fn the_limits_are_refused() {
+    let kernel = Shape::path(700).times(&Shape::path(700)).diffusion(300.0, Normalized);
+    let asking = |method: &str, k| {
+        let options = SamplerOptions { method: Some(method.into()), ..Default::default() };
+        Sampler::new(kernel.clone(), k, 1, &options)
+    };
+    assert_fails(asking("sketch", 1000), TooLarge, &["features", "500000000"]);
+    assert_fails(asking("down-up", 5), TooLarge, &["diagonal", "600"]);
 }
 
 #[test]
@@ -151,7 +196,8 @@ fn draws_on_the_power_grid_match_their_inclusion_probabilities() {
         Arc::new(Diffusion::new(graph, 1500.0, &Default::default()).unwrap()),
     ];
     for kernel in kernels {
-        let mut sampler = Sampler::new(kernel, 20, 1, &Default::default()).unwrap();
+        let options = SamplerOptions { draws: 10_000, ..Default::default() };
+        let mut sampler = Sampler::new(kernel, 20, 1, &options).unwrap();
         let (items, inclusion) = (sampler.draw_many(10_000).unwrap(), sampler.inclusion().unwrap());
         assert_close(inclusion.iter().sum(), 20.0, 1e-9);
         assert!(inclusion_p_value(&inclusion, &items, 10_000) > SIGNIFICANCE);

@@ -1,16 +1,18 @@
 //! Long vectors, eight side by side, so that a row fills a vector register and a cache line.
 
+use std::ops::{Deref, DerefMut};
+
 use faer::{MatMut, Par};
 use rand::RngExt;
 
 use super::STAGE;
 use crate::error::{Result, failure};
 use crate::linalg::{self, vectorized};
-use crate::memory;
+use crate::memory::{self, Grow};
 use crate::random::Stream;
 use crate::work::Work;
 
-pub(super) const WIDTH: usize = 8;
+pub(crate) const WIDTH: usize = 8;
 /// This many rows of a block stay in the cache while other blocks pass.
 const TILE: usize = 4096;
 /// The rows of one job. It is fixed, so that sums do not depend on the threads.
@@ -18,11 +20,42 @@ pub(super) const BAND: usize = 4 * TILE;
 /// Parts this small are not worth a pass over their block.
 const ORTHOGONAL: f64 = 1e-14;
 
-pub(super) type Lanes = [f64; WIDTH];
-pub(super) type Block = Vec<Lanes>;
+pub(crate) type Lanes = [f64; WIDTH];
 pub(super) type Square = [Lanes; WIDTH];
 
 pub(super) const ZERO: Square = [[0.0; WIDTH]; WIDTH];
+
+/// Rows of lanes. They are fetched at random, so each is kept within one cache line.
+#[derive(Default)]
+pub(crate) struct Block {
+    padded: Vec<f64>,
+    start: usize,
+    end: usize,
+}
+
+impl Block {
+    pub fn zeroed(rows: usize) -> Result<Self> {
+        let padded: Vec<f64> = memory::zeroed(memory::area(rows + 1, WIDTH)?)?;
+        let start = padded.as_ptr().align_offset(size_of::<Lanes>()).min(WIDTH);
+        Ok(Self { padded, start, end: start + rows * WIDTH })
+    }
+}
+
+impl Deref for Block {
+    type Target = [Lanes];
+
+    #[inline]
+    fn deref(&self) -> &[Lanes] {
+        self.padded[self.start..self.end].as_chunks().0
+    }
+}
+
+impl DerefMut for Block {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Lanes] {
+        self.padded[self.start..self.end].as_chunks_mut().0
+    }
+}
 
 /// Runs `job` on each of `jobs`, on as many threads as allowed.
 pub(super) fn in_parallel<J>(
@@ -131,14 +164,15 @@ pub(super) fn combine(basis: &mut [Block], weights: &[f64], work: &Work) -> Resu
     let count = basis[0].len().div_ceil(BAND);
     let mut bands: Vec<Vec<&mut [Lanes]>> = memory::collected((0..count).map(|_| Vec::new()))?;
     for block in basis {
-        bands.iter_mut().zip(block.chunks_mut(BAND)).for_each(|(band, rows)| band.push(rows));
+        let mut both = bands.iter_mut().zip(block.chunks_mut(BAND));
+        both.try_for_each(|(band, rows)| band.try_push(rows))?;
     }
     work.for_each(
         STAGE,
         bands.into_iter(),
         &mut vec![(); work.threads()],
         |(), mut band, work| {
-            let mut made: Block = memory::zeroed(new * ROWS)?;
+            let mut made = Block::zeroed(new * ROWS)?;
             for first in (0..band[0].len()).step_by(ROWS) {
                 work.tick(STAGE, 0, 0)?;
                 let rows = first..band[0].len().min(first + ROWS);

@@ -35,11 +35,11 @@ impl Found {
     }
 }
 
-fn suits_dense(size: usize, count: usize) -> bool {
+pub(super) fn suits_dense(size: usize, count: usize) -> bool {
     size <= MOST_IN_FULL && size < 5 * count + 32 * WIDTH
 }
 
-/// Roughly the seconds for `count` modes of a component.
+/// Roughly the seconds for `count` modes of a component, besides the operator's.
 pub(super) fn seconds(size: usize, count: usize) -> f64 {
     let (n, basis) = (size as f64, 2.5 * count as f64 + 100.0);
     match suits_dense(size, count) {
@@ -102,7 +102,7 @@ fn by_searches(
 ) -> Result<Option<Found>> {
     let (size, mass) = (nodes.len(), &laplacian.mass[nodes.clone()]);
     let total: f64 = mass.iter().sum();
-    let mut null: Block = memory::zeroed(size)?;
+    let mut null = Block::zeroed(size)?;
     null.iter_mut().zip(mass).for_each(|(row, mass)| row[0] = (mass / total).sqrt());
     let mut operator = Operator::new(laplacian, nodes, bound, count, work)?;
     let (mut blocks, mut stream) = (vec![null], stream(0, 0));

@@ -58,7 +58,7 @@ pub(super) fn lowest(
     values.truncate(kept);
     let mut blocks = memory::with_capacity(kept.div_ceil(WIDTH))?;
     for vectors in vectors[..kept * size].chunks(WIDTH * size) {
-        let mut block: Block = memory::zeroed(size)?;
+        let mut block = Block::zeroed(size)?;
         for (lane, vector) in vectors.chunks_exact(size).enumerate() {
             block.iter_mut().zip(vector).for_each(|(row, &entry)| row[lane] = entry);
         }

@@ -68,7 +68,7 @@ impl Search<'_> {
     pub fn run(mut self) -> Result<Outcome> {
         let (size, known) = (self.blocks[0].len(), self.blocks.len());
         let capacity = capacity(size, self.count);
-        let (mut image, mut krylov) = (memory::zeroed(size)?, self.start(known, capacity)?);
+        let (mut image, mut krylov) = (Block::zeroed(size)?, self.start(known, capacity)?);
         let first_look = if self.ceiling.is_finite() { 2 * WIDTH } else { self.count + WIDTH };
         let (mut look, mut restarts) = (first_look, 0);
         while restarts < MOST_RESTARTS {
@@ -86,7 +86,8 @@ impl Search<'_> {
                 return Ok(outcome);
             }
             // Ritz values only fall, so the last one needed bounds its eigenvalue.
-            let highest = values.get(self.count + WIDTH).filter(|_| height >= 2 * self.count + 32);
+            let highest =
+                values.get(self.count + WIDTH).filter(|_| height >= 2 * self.count + 2 * WIDTH);
             if highest.is_some_and(|highest| self.operator.focus(values[0].value, highest.value)) {
                 (krylov, look) = (self.start(known, capacity)?, first_look);
             } else if height == capacity {
@@ -107,7 +108,7 @@ impl Search<'_> {
 
     fn start(&mut self, known: usize, capacity: usize) -> Result<Krylov> {
         self.blocks.truncate(known);
-        let mut next = memory::zeroed(self.blocks[0].len())?;
+        let mut next = Block::zeroed(self.blocks[0].len())?;
         block::randomise(&mut next, 0, self.stream);
         block::orthonormalise(self.blocks, &mut next, self.stream, self.work)?;
         let projected = memory::zeroed(memory::area(capacity, capacity)?)?;
@@ -118,7 +119,7 @@ impl Search<'_> {
     fn extend(&mut self, krylov: &mut Krylov, image: &mut Block) -> Result<()> {
         let (place, work) = (self.blocks.len() - krylov.known, self.work);
         work.tick(STAGE, (place * WIDTH) as u64, krylov.capacity as u64)?;
-        self.operator.apply(&krylov.next, image, work)?;
+        self.operator.apply(&self.blocks[..krylov.known], &krylov.next, image, work)?;
         self.blocks.try_push(std::mem::take(&mut krylov.next))?;
         let recent = &self.blocks[krylov.known + krylov.coupled..];
         let parts = block::project_out(recent, image, work)?;
@@ -126,7 +127,8 @@ impl Search<'_> {
             krylov.projected[column * krylov.capacity + place * WIDTH..][..WIDTH]
                 .copy_from_slice(parts);
         }
-        krylov.next = memory::copied(image)?;
+        krylov.next = Block::zeroed(image.len())?;
+        krylov.next.copy_from_slice(image);
         block::orthonormalise(self.blocks, &mut krylov.next, self.stream, work)?;
         krylov.coupling = block::dots(std::slice::from_ref(&krylov.next), image, work)?[0];
         krylov.coupled = place;

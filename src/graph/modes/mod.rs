@@ -3,21 +3,28 @@
 //! Each component is solved alone, and its null vector is known. A small one is decomposed in
 //! full; a large one by block Lanczos, on its inverse or on a polynomial.
 
+mod ball;
 mod block;
 mod component;
 mod dense;
+mod flow;
 mod heat;
+mod inverse;
 mod lanczos;
 mod operator;
 mod sparse;
+mod tiled;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-pub(crate) use heat::{Heat, Row};
+pub(crate) use block::{Block, WIDTH};
+pub(crate) use flow::{FEW_TERMS, Flow};
+pub(crate) use heat::{Heat, Row, Seconds};
 pub(crate) use sparse::spectral_bound;
 
 use self::component::Found;
+use self::operator::Operator;
 use super::Laplacian;
 use crate::error::{Result, ensure};
 use crate::memory::{self, Grow};
@@ -29,7 +36,7 @@ const MOST_IN_FULL: usize = 10_000;
 /// Larger ones give this many.
 const MOST_MODES: usize = 2000;
 /// The most vertices × modes: 4 GB.
-const MOST_VALUES: usize = 500_000_000;
+pub(crate) const MOST_VALUES: usize = 500_000_000;
 /// Eigenvalues that differ by less than this share of their size count as one.
 const TIE: f64 = 1e-9;
 
@@ -97,11 +104,14 @@ impl Modes {
     }
 
     /// Roughly the seconds that `count` modes take.
-    pub fn seconds(laplacian: &Laplacian, count: usize) -> f64 {
+    pub fn seconds(laplacian: &Laplacian, count: usize, work: &Work) -> Result<f64> {
         let components = laplacian.network.components();
         let wanted = count.saturating_sub(components.len());
-        let solving: f64 = components.map(|nodes| component::seconds(nodes.len(), wanted)).sum();
-        solving + 5e-9 * laplacian.size() as f64 * count as f64
+        let mut seconds = 5e-9 * laplacian.size() as f64 * count as f64;
+        if components.clone().any(|nodes| !component::suits_dense(nodes.len(), wanted)) {
+            seconds += Operator::seconds(&laplacian.network, wanted, work)?.0;
+        }
+        Ok(components.fold(seconds, |sum, nodes| sum + component::seconds(nodes.len(), wanted)))
     }
 
     /// The `count` lowest modes. There must be no more components than that, and no fewer items.
@@ -124,7 +134,10 @@ impl Modes {
             let own = found.values.iter().enumerate();
             candidates.extend(own.map(|(column, &value)| Candidate { value, owner, column }));
             if !found.values.is_empty() {
-                candidates.sort_by(|a, b| a.value.value.total_cmp(&b.value.value));
+                candidates.sort_unstable_by(|a, b| {
+                    let place = |c: &Candidate| (c.column != usize::MAX, c.owner, c.column);
+                    a.value.value.total_cmp(&b.value.value).then(place(a).cmp(&place(b)))
+                });
             }
             let kept = taken(candidates.iter().map(|c| c.value), count, f64::INFINITY, ties);
             next = candidates.get(kept).map_or(next, |c| c.value.value.min(next)).min(found.next);

@@ -6,22 +6,25 @@ use std::sync::Arc;
 
 use super::Value;
 use super::block::{self, BAND, Block, Lanes, WIDTH};
+use super::inverse::Inverse;
 use super::sparse::Sparse;
 use crate::error::Result;
-use crate::graph::factor::Factor;
+
 use crate::graph::{Laplacian, Network};
-use crate::memory;
+
 use crate::work::Work;
 
 /// Added to the Laplacian before it is inverted, so that no image is too long to take apart.
 const SHIFT: f64 = 1e-14;
-/// About how far a polynomial lifts the lowest eigenvalue above those that it damps.
-const LIFT: f64 = 1e3;
+/// About how far a polynomial lifts the lowest eigenvalue above those that it damps. More would
+/// save on orthogonalising, but take more steps in all.
+const LIFT: f64 = 100.0;
 const HIGHEST_DEGREE: f64 = 2000.0;
+/// How far rounding may be magnified before it is taken out.
+const MOST_GROWTH: f64 = 1e8;
 
 pub(super) enum Operator {
-    /// The inverse, by a factor of D - A + shift × M, and the roots of the masses.
-    Inverse(Factor, Vec<f64>),
+    Inverse(Inverse),
     Polynomial(Filter),
 }
 
@@ -47,34 +50,44 @@ impl Operator {
         } else {
             Arc::new(laplacian.network.restricted_to(std::slice::from_ref(&nodes))?.0)
         };
-        if !suits_factor(&network, count, work)? {
+        if !Self::seconds(&network, count, work)?.1 {
             let (spare, matrix) =
-                (memory::zeroed(nodes.len())?, Sparse::new(laplacian, nodes, bound)?);
+                (Block::zeroed(nodes.len())?, Sparse::new(laplacian, nodes, bound)?);
             return Ok(Self::Polynomial(Filter { matrix, edge: 0.0, degree: 1, spare }));
         }
-        let mass = &laplacian.mass[nodes];
-        let factor = Factor::new(&network, |node| Some(SHIFT * (mass[node] * bound)), work)?;
-        Ok(Self::Inverse(factor, memory::collected(mass.iter().map(|m| (m * bound).sqrt()))?))
+        Inverse::new(&network, &laplacian.mass[nodes], bound, SHIFT, work).map(Self::Inverse)
     }
 
-    /// Sets `image` to the operator times `block`.
-    pub fn apply(&mut self, block: &[Lanes], image: &mut Block, work: &Work) -> Result<()> {
-        image.copy_from_slice(block);
-        match self {
-            Self::Inverse(factor, roots) => {
-                let scale = |image: &mut Block| {
-                    image
-                        .iter_mut()
-                        .zip(&*roots)
-                        .for_each(|(row, root)| *row = row.map(|x| x * root));
-                };
-                scale(image);
-                factor.solve(image);
-                scale(image);
-                Ok(())
+    /// Roughly the seconds that a search for `count` modes spends in its operator, and whether
+    /// that is the inverse.
+    pub fn seconds(network: &Network, count: usize, work: &Work) -> Result<(f64, bool)> {
+        let blocks = 30.0 + 3.0 * (count / WIDTH) as f64;
+        let degree = if network.suits_gradients(work)? { 60.0 } else { 1000.0 };
+        let by_steps = blocks * degree * Sparse::seconds(network, work)?;
+        Ok(match Inverse::seconds(network, false, work)? {
+            Some([factor, solve]) if factor + blocks * solve < by_steps => {
+                (factor + blocks * solve, true)
             }
-            Self::Polynomial(filter) => filter.apply(image, work),
+            _ => (by_steps, false),
+        })
+    }
+
+    /// Sets `image` to the operator times `block`, which is orthogonal to some `known` modes.
+    pub fn apply(
+        &mut self,
+        known: &[Block],
+        block: &[Lanes],
+        image: &mut Block,
+        work: &Work,
+    ) -> Result<()> {
+        match self {
+            Self::Inverse(inverse) => inverse.apply(block, image),
+            Self::Polynomial(filter) => {
+                image.copy_from_slice(block);
+                filter.apply(known, image, work)?;
+            }
         }
+        Ok(())
     }
 
     /// The Laplacian's eigenvalue for one of the operator's. `None` if that does not tell.
@@ -116,27 +129,21 @@ impl Operator {
     }
 }
 
-/// Whether the factor fits, and would not be far slower than a polynomial.
-fn suits_factor(network: &Network, count: usize, work: &Work) -> Result<bool> {
-    let (arcs, well_knit) = (network.heads.len() as f64, network.suits_gradients(work)?);
-    if well_knit && arcs > 1e6 {
-        return Ok(false);
-    }
-    let steps = 30.0 + 3.0 * (count / WIDTH) as f64;
-    let degree = if well_knit { 60.0 } else { 1000.0 };
-    Ok(network.pattern_if_small(work)?.is_some_and(|pattern| {
-        pattern.factor_seconds() + steps * pattern.solve_seconds() < steps * degree * arcs * 3e-9
-    }))
-}
-
 impl Filter {
-    fn apply(&mut self, block: &mut Block, work: &Work) -> Result<()> {
+    fn apply(&mut self, known: &[Block], block: &mut Block, work: &Work) -> Result<()> {
         let line = [1.0 + self.edge, -2.0].map(|term| term / (1.0 - self.edge));
         self.spare.fill([0.0; WIDTH]);
+        // The known modes lie lower than those sought, so what rounding leaves of them grows faster.
+        let between_purges = (MOST_GROWTH.ln() / line[0].acosh()) as usize;
         for step in 0..self.degree {
+            if step > 0 && step % between_purges.max(1) == 0 {
+                block::project_out(known, block, work)?;
+                block::project_out(known, &mut self.spare, work)?;
+            }
             let line = if step == 0 { line } else { line.map(|term| 2.0 * term) };
             block::in_parallel(self.spare.chunks_mut(BAND).enumerate(), work, |(band, rows)| {
-                self.matrix.recur(line, block, band * BAND, rows);
+                let places = 0..rows.len();
+                self.matrix.recur(line, block, (band * BAND, rows), places);
                 Ok(())
             })?;
             std::mem::swap(block, &mut self.spare);

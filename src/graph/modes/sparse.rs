@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::graph::Laplacian;
+use crate::graph::{Laplacian, Network};
 use crate::linalg::vectorized;
 use crate::memory;
+use crate::work::Work;
 
 /// A number that no eigenvalue on some whole components exceeds (Anderson and Morley 1985).
 pub(crate) fn spectral_bound(laplacian: &Laplacian, nodes: Range<usize>) -> Result<f64> {
@@ -53,6 +54,14 @@ impl Sparse {
         Ok(matrix)
     }
 
+    /// Roughly the seconds for one [step](Self::recur) on a whole block.
+    pub fn seconds(network: &Network, work: &Work) -> Result<f64> {
+        // The rows of a large, well-knit graph come from all over the memory.
+        let is_scattered = network.nodes() > 50_000 && network.suits_gradients(work)?;
+        let arc = if is_scattered { 2.5e-9 } else { 7e-10 };
+        Ok(2e-9 * network.nodes() as f64 + arc * network.heads.len() as f64)
+    }
+
     pub fn size(&self) -> usize {
         self.diagonal.len()
     }
@@ -66,30 +75,31 @@ impl Sparse {
     }
 
     /// One step of Chebyshev's recurrence: sets `older`, which holds the rows from `first` on, to
-    /// (`offset` + `slope` × this matrix) `newer` - `older`.
+    /// (`offset` + `slope` × this matrix) `newer` - `older`. It visits the `places` of `older`.
     pub fn recur<const W: usize>(
         &self,
         [offset, slope]: [f64; 2],
         newer: &[[f64; W]],
-        first: usize,
-        older: &mut [[f64; W]],
+        (first, older): (usize, &mut [[f64; W]]),
+        places: impl Iterator<Item = usize>,
     ) {
         vectorized(
             #[inline(always)]
             |arithmetic| {
-                for (row, out) in (first..).zip(older) {
-                    let mut sum = [0.0; W];
+                for place in places {
+                    let (row, mut sum) = (first + place, [0.0; W]);
                     for (column, entry) in self.row(row) {
                         let there = newer[column];
                         for lane in 0..W {
                             sum[lane] = arithmetic.mul_add(entry, there[lane], sum[lane]);
                         }
                     }
-                    let (own, here, old) = (offset + slope * self.diagonal[row], newer[row], *out);
+                    let (own, here, old) =
+                        (offset + slope * self.diagonal[row], newer[row], older[place]);
                     for lane in 0..W {
                         sum[lane] = slope * sum[lane] + (own * here[lane] - old[lane]);
                     }
-                    *out = sum;
+                    older[place] = sum;
                 }
             },
         );

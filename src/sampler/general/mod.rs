@@ -6,7 +6,7 @@ mod chain;
 mod down_up;
 mod envelope;
 mod length;
-mod projection;
+pub(super) mod projection;
 mod proposal;
 mod restart;
 pub(crate) mod spectral;

@@ -15,7 +15,7 @@ const POOL: usize = 32;
 const LARGEST_EAGER: usize = 40;
 
 /// The rows of some orthonormal columns.
-pub(super) trait Rows {
+pub(in crate::sampler) trait Rows {
     /// The number of columns.
     fn width(&self) -> usize;
 
@@ -28,7 +28,7 @@ pub(super) trait Rows {
 /// The space for one draw. A row is proposed in proportion to its squared length, and accepted
 /// with the share of that length which the rows drawn so far leave.
 #[derive(Default)]
-pub(super) struct Projection {
+pub(in crate::sampler) struct Projection {
     /// An orthonormal basis of what is left, each vector after the pool's coordinates on it.
     basis: Vec<f64>,
     /// The rows in the pool, the normals of those taken, and room for one vector.

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::graph::modes::Modes;
 use crate::infer::general::Spectrum;
 use crate::law::{Law, Size};
-use crate::linalg::{self, dot, log_add, log_elementary};
+use crate::linalg::{self, as_square, dot, log_add, log_elementary};
 use crate::memory;
 use crate::work::Work;
 
@@ -60,15 +60,11 @@ impl<'a> Conditioned<'a> {
         work: &Work,
     ) -> Result<Self> {
         linalg::reserve()?;
-        let (size, count) = (law.kernel.size(), modes.count());
-        let mut amplitudes = memory::collected((0..size).map(|item| law.quality_of(item)))?;
-        law.include.iter().for_each(|&item| amplitudes[item] = 0.0);
-        let largest = amplitudes.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        amplitudes.iter_mut().for_each(|amplitude| *amplitude /= largest);
+        let (count, (mut amplitudes, largest)) = (modes.count(), law.amplitudes()?);
         law.include.iter().for_each(|&item| amplitudes[item] = 1.0);
         let mut gram = memory::zeroed(memory::area(count, count)?)?;
         for_each_band(modes, &amplitudes, work, |_, band| {
-            linalg::gram(square(&mut gram, count), band, Par::Seq);
+            linalg::gram(as_square(&mut gram), band, Par::Seq);
         })?;
         for (row, column) in (0..count).flat_map(|row| (0..row).map(move |column| (row, column))) {
             gram[row * count + column] = gram[column * count + row];
@@ -222,10 +218,6 @@ impl<'a> Conditioned<'a> {
     }
 }
 
-fn square(values: &mut [f64], side: usize) -> MatMut<'_, f64> {
-    MatMut::from_column_major_slice_mut(values, side, side)
-}
-
 /// Shows `visit` bands of the modes' rows times their amplitudes, with the number of the first.
 fn for_each_band(
     modes: &Modes,
@@ -257,8 +249,8 @@ fn eigen_within(matrix: &[f64], basis: MatRef<f64>, work: &Work) -> Result<(Vec<
         basis,
         Par::Seq,
     );
-    linalg::product(square(&mut small, width), basis.transpose(), out.as_ref(), Par::Seq);
-    let eigen = linalg::symmetric_eigen(square(&mut small, width), Par::Seq)?;
+    linalg::product(as_square(&mut small), basis.transpose(), out.as_ref(), Par::Seq);
+    let eigen = linalg::symmetric_eigen(as_square(&mut small), Par::Seq)?;
     linalg::product(
         out,
         basis,

@@ -9,9 +9,15 @@ use std::sync::Arc;
 use self::truncated::Truncated;
 
 use crate::error::{ErrorKind, Result};
+use crate::graph::modes::{MOST_VALUES, WIDTH};
 use crate::infer::{Probabilities, Solver, general};
-use crate::kernel::graph::modes::{Diffusion, Verdict};
+use crate::kernel::Kernel;
+use crate::kernel::Table;
+use crate::kernel::graph::modes::{Diffusion, Root, Verdict};
+use crate::kernel::user::Features;
 use crate::law::Law;
+use crate::memory;
+use crate::random::stream;
 use crate::work::Work;
 
 const STAGE: &str = "applying the conditions";
@@ -26,13 +32,26 @@ fn diffusion(law: &Law) -> Option<&Diffusion> {
     law.kernel.downcast_ref()
 }
 
+impl Law {
+    /// Each item's quality over the largest, or 0 if it is included; and that largest.
+    pub(crate) fn amplitudes(&self) -> Result<(Vec<f64>, f64)> {
+        let mut amplitudes =
+            memory::collected((0..self.kernel.size()).map(|item| self.quality_of(item)))?;
+        self.include.iter().for_each(|&item| amplitudes[item] = 0.0);
+        let largest = amplitudes.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        amplitudes.iter_mut().for_each(|amplitude| *amplitude /= largest);
+        Ok((amplitudes, largest))
+    }
+}
+
 struct Normalised {
     law: Law,
     truncated: Truncated,
 }
 
 fn probabilities(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
-    let truncated = diffusion(law).map(|kernel| kernel.truncated(law, TOLERANCE, true, work));
+    let truncated =
+        diffusion(law).map(|kernel| kernel.truncated(law, TOLERANCE, f64::INFINITY, work));
     match truncated.transpose()?.flatten() {
         Some(truncated) => Ok(Box::new(Normalised { law: law.clone(), truncated })),
         None => (general::SOLVERS[0].probabilities)(law, work),
@@ -52,25 +71,14 @@ impl Probabilities for Normalised {
     }
 }
 
-/// Searches on the lowest modes. Those that far outweigh the k-th are in every good set, so their
-/// weights can be capped, which keeps the search within double precision.
+/// Searches on features that stand for the kernel, where its entries are too imprecise or too slow.
 fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
-    /// The logarithms of the greatest weight, and of the greatest left out, beside the k-th.
-    const CAP: f64 = 14.0;
-    const LEFT_OUT: f64 = -6.0;
     let search = general::SOLVERS[0].best;
-    let Some(kernel) = diffusion(law).filter(|kernel| k > 0 && kernel.exponent() > CAP) else {
-        return search(law, k, work);
+    let Some(kernel) = diffusion(law).filter(|_| k > 0) else { return search(law, k, work) };
+    let features = match tamed_modes(kernel, k, work)? {
+        None => random_features(kernel, k, work)?,
+        found => found,
     };
-    let most = kernel.laplacian.network.components().len() + 4 * k + 256;
-    let features = kernel.climb([k, most], work, |modes| {
-        let (value, time) = (modes.values[k - 1], kernel.time());
-        let tamed = |log_weight: f64| (log_weight + time * value).clamp(-CAP, CAP);
-        match value - LEFT_OUT / time {
-            needed if modes.next < needed => Ok(Verdict::Needs(needed)),
-            _ => kernel.features_of(modes, tamed).map(Verdict::Enough),
-        }
-    })?;
     match features
         .map(|features| search(&Law { kernel: Arc::new(features), ..law.clone() }, k, work))
     {
@@ -78,4 +86,38 @@ fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
         Some(outcome) => outcome,
         None => search(law, k, work),
     }
+}
+
+/// The lowest modes, if few matter. Those that far outweigh the k-th are in every good set, so
+/// their weights can be capped, which keeps a search within double precision.
+fn tamed_modes(kernel: &Diffusion, k: usize, work: &Work) -> Result<Option<Features>> {
+    /// The logarithms of the greatest weight, and of the greatest left out, beside the k-th.
+    const CAP: f64 = 14.0;
+    const LEFT_OUT: f64 = -6.0;
+    if kernel.exponent() <= CAP {
+        return Ok(None);
+    }
+    let most = kernel.laplacian.network.components().len() + 4 * k + 256;
+    kernel.climb_past_the_bulk([k, most], work, |modes| {
+        let (value, time) = (modes.values[k - 1], kernel.time());
+        let tamed = |log_weight: f64| (log_weight + time * value).clamp(-CAP, CAP);
+        match value - LEFT_OUT / time {
+            needed if modes.next < needed => Ok(Verdict::Needs(needed)),
+            _ => kernel.features_of(modes, tamed).map(Verdict::Enough),
+        }
+    })
+}
+
+/// Random features, if the diagonal would take long and they would not. They misjudge each item's
+/// worth by about 6%.
+fn random_features(kernel: &Diffusion, k: usize, work: &Work) -> Result<Option<Features>> {
+    const PATIENCE: f64 = 5.0;
+    let (size, width) = (kernel.size(), (k + 512).next_multiple_of(WIDTH));
+    let seconds = PATIENCE + 2.0 * width as f64 * kernel.feature_seconds(1.0, work)?;
+    if size.saturating_mul(width) > MOST_VALUES || kernel.entry_seconds(work)?.diagonal <= seconds {
+        return Ok(None);
+    }
+    let mut table = memory::zeroed(size * width)?;
+    Root::new(kernel, work)?.features(&mut table, &mut stream(0, 0), work)?;
+    Features::new(Table::new(table, size, width)?).map(Some)
 }

@@ -10,18 +10,13 @@ use super::conditioned::Conditioned;
 use crate::error::Result;
 use crate::graph::modes::Modes;
 use crate::infer::general::Spectrum;
-use crate::kernel::graph::modes::{Diffusion, Verdict};
+use crate::kernel::graph::modes::{Diffusion, LEVEL, Verdict};
 use crate::law::{Law, Size};
 use crate::memory;
 use crate::work::Work;
 
-/// Weights within e to this of each other are safe for methods that work from entries, and too
-/// level for any to be dropped.
-const LEVEL: f64 = 14.0;
 /// Modes this far below the k-th, in logarithms, are lost in rounding.
 const LOST: f64 = 40.0;
-/// Up to this many vertices, all the modes are quickly found.
-const QUICK: usize = 1000;
 
 /// The spectrum of a law, without its highest modes.
 pub(crate) struct Truncated {
@@ -44,12 +39,12 @@ type Finish<'a> = Box<dyn FnOnce(&Work) -> Result<(Spectrum, f64)> + 'a>;
 
 impl Diffusion {
     /// A law of this kernel, on as many modes as the `tolerance` needs. `None` if that is past the
-    /// limits, or if a chain on the entries will do as well; `whole` says that none would.
+    /// limits, or would take more than about so many `seconds`.
     pub(crate) fn truncated(
         &self,
         law: &Law,
         tolerance: f64,
-        whole: bool,
+        seconds: f64,
         work: &Work,
     ) -> Result<Option<Truncated>> {
         if law.power != 1.0 {
@@ -71,23 +66,14 @@ impl Diffusion {
             Size::Any { expected } => expected.map_or(law.include.len(), |mean| mean as usize) + 1,
         };
         let typical = typical.min(size);
-        if size == 0 || (self.exponent() < LEVEL && !whole && size > QUICK) {
+        let least = if tolerance == 0.0 || self.exponent() < LEVEL { size } else { typical };
+        if size == 0 || least > Modes::limit(&self.laplacian) {
             return Ok(None);
         }
-        let least = if tolerance == 0.0 || self.exponent() < LEVEL { size } else { typical };
-        let mut is_steep = false;
-        let mut climb = |most: usize| {
-            let found = self.climb([least, most], work, |modes| {
-                is_steep = self.time() * modes.values[typical - 1] > LEVEL;
-                self.judge(law, modes, typical, tolerance, work)
-            });
-            found.map(|found| (found, is_steep))
-        };
-        let modest = if whole || size <= QUICK { size } else { size / 4 };
-        Ok(match climb(modest)? {
-            (None, true) if modest < size => climb(size)?.0.flatten(),
-            (found, _) => found.flatten(),
-        })
+        let judge = |modes: &Arc<Modes>| self.judge(law, modes, typical, tolerance, work);
+        Ok(self
+            .climb_past_the_bulk([least, self.modes_worth(seconds, work)?], work, judge)?
+            .flatten())
     }
 
     fn judge(

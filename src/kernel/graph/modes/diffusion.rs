@@ -10,8 +10,8 @@ use once_cell::sync::OnceCell;
 use super::ladder::{Ladder, SMALL, Verdict};
 use super::minor;
 use super::recent::Recent;
-use crate::error::{Result, ensure};
-use crate::graph::modes::{Heat, Modes, spectral_bound};
+use crate::error::{ErrorKind, Result, ensure};
+use crate::graph::modes::{FEW_TERMS, Flow, Heat, Modes, Seconds, spectral_bound};
 use crate::graph::{Graph, Laplacian, LaplacianOptions, once};
 use crate::kernel::user::{Features, Table};
 use crate::kernel::{Builtin, Cost, Kernel};
@@ -19,8 +19,6 @@ use crate::options::{OptionInfo, OptionType, THREADS, join};
 use crate::work::{Control, Work};
 use crate::{linalg, memory};
 
-/// A series of up to this many terms is used without a look at the modes.
-const FEW_TERMS: f64 = 200.0;
 /// Entries leave out modes whose weight is below this share of a typical diagonal entry.
 const NEGLIGIBLE: f64 = 1e-13;
 /// A determinant of entries keeps its digits if each pivot is above this share of its diagonal.
@@ -42,16 +40,18 @@ pub struct Diffusion {
     pub(crate) laplacian: Laplacian,
     time: f64,
     /// No eigenvalue of the Laplacian is larger.
-    bound: f64,
+    pub(super) bound: f64,
     control: Control,
     ladder: Ladder,
     source: OnceCell<Source>,
+    pub(super) on_balls: OnceCell<Seconds>,
+    pub(super) trace: OnceCell<Option<f64>>,
 }
 
 /// Where entries come from.
 enum Source {
     Modes(Features),
-    Series { heat: Heat, recent: Recent, diagonal: OnceCell<Vec<f64>> },
+    Series { heat: Box<Heat>, recent: Recent, diagonal: OnceCell<Vec<f64>> },
 }
 
 impl Diffusion {
@@ -77,7 +77,8 @@ impl Diffusion {
             "\"time\" is {time:e}, and its product with the weights is beyond double precision"
         );
         let (control, ladder) = (options.control.clone(), Ladder::default());
-        Ok(Self { laplacian, time, bound, control, ladder, source: OnceCell::new() })
+        let (source, on_balls, trace) = Default::default();
+        Ok(Self { laplacian, time, bound, control, ladder, source, on_balls, trace })
     }
 
     /// The time.
@@ -100,6 +101,24 @@ impl Diffusion {
         self.ladder.climb(&self.laplacian, [least, most], work, judge)
     }
 
+    /// The same, for a purpose that needs every mode whose weight is not negligible.
+    pub(crate) fn climb_past_the_bulk<T>(
+        &self,
+        [least, most]: [usize; 2],
+        work: &Work,
+        judge: impl FnMut(&Arc<Modes>) -> Result<Verdict<T>>,
+    ) -> Result<Option<T>> {
+        let most = most.min(Modes::limit(&self.laplacian));
+        if most < least || self.needs_more_than(most, work)? {
+            return Ok(None);
+        }
+        match self.climb([least, most], work, judge) {
+            // Each such purpose has another way, which may not meet the same limit.
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            outcome => outcome,
+        }
+    }
+
     /// The kernel on some modes alone, with the logarithm of each one's weight passed through
     /// `adjust`.
     pub(crate) fn features_of(
@@ -116,40 +135,39 @@ impl Diffusion {
         Features::new(Table::new(rows, self.size(), roots.len())?)
     }
 
-    /// The most modes that are found sooner than `rows` rows of the series.
-    fn modes_worth(&self, rows: f64) -> usize {
-        let seconds = 0.05 + rows * self.cost().row;
-        let counts = (4..15).map(|power| self.laplacian.network.components().len() + (1 << power));
-        counts
-            .take_while(|&count| Modes::seconds(&self.laplacian, count) < seconds)
-            .last()
-            .unwrap_or(0)
+    /// The most modes that are found sooner than `rows` rows without them.
+    fn modes_worth_rows(&self, rows: f64, work: &Work) -> Result<usize> {
+        if self.size() > SMALL && Flow::terms(self.exponent()) <= FEW_TERMS {
+            return Ok(0);
+        }
+        self.modes_worth(rows * self.entry_seconds(work)?.row, work)
     }
 
     fn source_of_entries(&self, work: &Work) -> Result<&Source> {
         once(&self.source, || {
-            let size = self.size();
-            let most = match size {
-                ..=SMALL => size,
-                _ if Heat::terms(self.exponent()) <= FEW_TERMS => 0,
-                _ => self.modes_worth(100.0),
-            };
+            let (size, most) = (self.size(), self.modes_worth_rows(100.0, work)?);
             let needed = (size as f64 / NEGLIGIBLE).ln() / self.time;
-            let features = self.climb([1, most], work, |modes| match modes.next >= needed {
-                true => self.features_of(modes, |weight| weight).map(Verdict::Enough),
-                false => Ok(Verdict::Needs(needed)),
-            })?;
+            let features =
+                self.climb_past_the_bulk([1, most], work, |modes| match modes.next >= needed {
+                    true => self.features_of(modes, |weight| weight).map(Verdict::Enough),
+                    false => Ok(Verdict::Needs(needed)),
+                })?;
             if let Some(features) = features {
                 return Ok(Source::Modes(features));
             }
-            let heat = Heat::new(&self.laplacian, self.bound, self.time)?;
-            Ok(Source::Series { heat, recent: Recent::default(), diagonal: OnceCell::new() })
+            let on_balls = self.seconds_on_balls()?;
+            let heat = Heat::new(&self.laplacian, self.bound, self.exponent(), on_balls, work)?;
+            Ok(Source::Series {
+                heat: Box::new(heat),
+                recent: Recent::default(),
+                diagonal: OnceCell::new(),
+            })
         })
     }
 
     /// A minor from up to `most` modes, if those left out cannot change its ninth digit.
     fn log_minor_by_modes(&self, items: &[usize], most: usize, work: &Work) -> Result<Option<f64>> {
-        self.climb([items.len(), most], work, |modes| {
+        self.climb_past_the_bulk([items.len(), most], work, |modes| {
             let minor = minor::of_modes(modes, self.time, items)?;
             let needed = ((1e9 * items.len() as f64).ln() - minor.log_least) / self.time;
             Ok(if modes.next >= needed {
@@ -213,10 +231,8 @@ impl Kernel for Diffusion {
     }
 
     fn cost(&self) -> Cost {
-        let network = &self.laplacian.network;
-        let pass = 1e-9 * (network.nodes() + network.heads.len()) as f64;
-        let row = if self.size() <= SMALL { 0.0 } else { pass * Heat::terms(self.exponent()) };
-        Cost { entry: 5e-9, row }
+        let row = self.seconds_on_balls().map_or(1.0, |seconds| seconds.row);
+        Cost { entry: 5e-9, row: if self.size() <= SMALL { 0.0 } else { row } }
     }
 
     fn rank_advice(&self) -> Option<&str> {
@@ -228,19 +244,14 @@ impl Kernel for Diffusion {
         if count == 0 {
             return Ok(0.0);
         }
-        let is_short = Heat::terms(self.exponent()) <= FEW_TERMS;
-        let most = match self.size() {
-            size @ ..=SMALL => size,
-            _ if is_short => 0,
-            _ => self.modes_worth(count as f64 / 2.0),
-        };
+        let most = self.modes_worth_rows(count as f64 / 4.0, &work)?;
         if let Some(log_minor) = self.log_minor_by_modes(items, most, &work)? {
             return Ok(log_minor);
         }
         let mut matrix = memory::zeroed(memory::area(count, count)?)?;
         self.block(items, items, &mut matrix)?;
         let mut factor = memory::copied(&matrix)?;
-        let square = faer::MatMut::from_column_major_slice_mut(&mut factor, count, count);
+        let square = linalg::as_square(&mut factor);
         let is_clear = linalg::cholesky(square, 0.0, faer::Par::Seq)?.is_none()
             && (0..count * count)
                 .step_by(count + 1)

@@ -79,6 +79,9 @@ impl Ladder {
 /// A guess at how many positive eigenvalues lie below `value`, which is above those of `modes`.
 /// Their number grows about as a power (Weyl's law). A guess too low costs little, so it is wary.
 fn count_below(modes: &Modes, nulls: usize, value: f64) -> f64 {
+    if modes.next == 0.0 {
+        return f64::INFINITY;
+    }
     let known = (modes.count() - nulls) as f64;
     let middle = modes.values.get(nulls + (modes.count() - nulls) / 2).copied().unwrap_or(0.0);
     let power = (modes.next / middle).log2().recip().clamp(0.5, 1.25);

@@ -1,14 +1,18 @@
 //! The kernels made from a Laplacian's lowest eigenpairs.
 
+mod costs;
 mod diffusion;
 mod ladder;
 mod low_frequency;
 mod minor;
 mod recent;
+mod root;
 
+pub(crate) use costs::LEVEL;
 pub use diffusion::Diffusion;
 pub(crate) use ladder::Verdict;
 pub use low_frequency::LowFrequency;
+pub(crate) use root::Root;
 
 use crate::kernel::Builtin;
 

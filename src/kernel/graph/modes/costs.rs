@@ -1,0 +1,80 @@
+//! What each way into a diffusion costs, so that the quickest can be taken.
+
+use super::ladder::SMALL;
+use super::{Diffusion, Root};
+use crate::error::Result;
+use crate::graph::modes::{Flow, Heat, Modes, Seconds, WIDTH};
+use crate::graph::once;
+use crate::random::stream;
+use crate::work::Work;
+use crate::{linalg, memory};
+
+/// Weights within e to this of each other are safe for methods that work from entries, and too
+/// level for any to be dropped.
+pub(crate) const LEVEL: f64 = 14.0;
+
+impl Diffusion {
+    pub(super) fn seconds_on_balls(&self) -> Result<Seconds> {
+        once(&self.on_balls, || Seconds::on_balls(&self.laplacian.network, self.exponent()))
+            .copied()
+    }
+
+    /// For entries that do not come from the modes.
+    pub(crate) fn entry_seconds(&self, work: &Work) -> Result<Seconds> {
+        Ok(Heat::seconds(&self.laplacian, self.exponent(), self.seconds_on_balls()?, work)?.0)
+    }
+
+    /// For one random feature, from a root of so many `steps`.
+    pub(crate) fn feature_seconds(&self, steps: f64, work: &Work) -> Result<f64> {
+        let block = Flow::seconds(&self.laplacian, self.exponent() / 2.0 / steps, work)?.0;
+        Ok(steps * block / WIDTH as f64 + 1e-8 * self.laplacian.size() as f64)
+    }
+
+    /// The most modes that are worth finding in place of other work of this length.
+    pub(crate) fn modes_worth(&self, seconds: f64, work: &Work) -> Result<usize> {
+        let (size, nulls) = (self.laplacian.size(), self.laplacian.network.components().len());
+        if size <= SMALL || seconds == f64::INFINITY {
+            return Ok(size);
+        }
+        let mut most = 0;
+        for quarters in 16.. {
+            let count = size.min(nulls + (f64::from(quarters) / 4.0).exp2() as usize);
+            // Modes serve later calls too, so they get the benefit of the doubt.
+            if count == most || Modes::seconds(&self.laplacian, count, work)? > 0.05 + seconds {
+                break;
+            }
+            most = count;
+        }
+        Ok(most)
+    }
+
+    /// An estimate of the trace, from one block of random features. `None` if the first few modes
+    /// would be found sooner.
+    fn trace(&self, work: &Work) -> Result<Option<f64>> {
+        let estimate = || {
+            let (size, nulls) = (self.laplacian.size(), self.laplacian.network.components().len());
+            let few_modes = Modes::seconds(&self.laplacian, size.min(nulls + 16), work)?;
+            if size <= SMALL || WIDTH as f64 * self.feature_seconds(1.0, work)? > 2.0 * few_modes {
+                return Ok(None);
+            }
+            let mut table = memory::zeroed(size * WIDTH)?;
+            Root::new(self, work)?.features(&mut table, &mut stream(0, 0), work)?;
+            Ok(Some(linalg::dot(&table, &table) / WIDTH as f64))
+        };
+        once(&self.trace, estimate).copied()
+    }
+
+    /// Whether the k-th eigenvalue of the kernel is sure to be far above rounding.
+    pub(crate) fn is_level(&self, k: usize, work: &Work) -> Result<bool> {
+        let is_spread = |trace: f64| trace > 1.5 * k as f64 + 10.0;
+        Ok(self.exponent() < LEVEL || self.trace(work)?.is_some_and(is_spread))
+    }
+
+    /// Whether the modes that matter are far more than `most`, as the trace shows at less cost
+    /// than a search. Even on a path they are five times the trace.
+    pub(super) fn needs_more_than(&self, most: usize, work: &Work) -> Result<bool> {
+        let nulls = self.laplacian.network.components().len() as f64;
+        let is_more = |trace: f64| nulls + 4.0 * (trace - nulls - 3.0 * trace.sqrt()) > most as f64;
+        Ok(most < self.laplacian.size() && self.trace(work)?.is_some_and(is_more))
+    }
+}

@@ -1,0 +1,202 @@
+//! The offers to sample a diffusion: from its modes if few will do, and else from a sketch, unless
+//! a general chain on its entries is quicker.
+//!
+//! Other methods would read the whole diagonal to make their offers, which can take far longer than
+//! a draw. So a plan here that is known to beat them claims to cost nothing.
+
+use super::sketch::{Length, Sketch, imprecise};
+use crate::error::{Result, ensure, failure};
+use crate::graph::modes::MOST_VALUES;
+use crate::kernel::graph::modes::{Diffusion, Root, Verdict};
+use crate::law::Size;
+use crate::random::Stream;
+use crate::sampler::general::spectral;
+use crate::sampler::method::{Method, Plan, Request};
+use crate::work::Work;
+
+/// A cap on the weights above this would leave the others too few digits.
+const HIGHEST_CAP: f64 = 1e18;
+
+/// A request of a fixed k that a sketch could serve.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    request: &'a Request,
+    kernel: &'a Diffusion,
+    k: usize,
+    free: usize,
+}
+
+fn kernel_of(request: &Request) -> Result<&Diffusion> {
+    request.law.kernel.downcast_ref().ok_or_else(|| failure!(Internal, "not a diffusion"))
+}
+
+impl<'a> Job<'a> {
+    fn new(request: &'a Request) -> Result<Self> {
+        let (Size::Fixed(k), true) = (request.law.size, request.tolerance > 0.0) else {
+            return Err(failure!(
+                Unsupported,
+                "method \"sketch\" needs a fixed k, and a tolerance above 0"
+            ));
+        };
+        Ok(Self { request, kernel: kernel_of(request)?, k, free: k - request.law.include.len() })
+    }
+
+    fn length(&self, tolerance: f64) -> Length {
+        Length::new(self.k, self.free, tolerance)
+    }
+
+    /// With a root of so many `steps`. It is infinite past the limits.
+    fn sketch_seconds(&self, steps: f64, work: &Work) -> Result<f64> {
+        let Length { width, rounds, .. } = self.length(self.request.tolerance);
+        let (n, m) = (self.request.law.kernel.size() as f64, width as f64);
+        if n * m > MOST_VALUES as f64 {
+            return Ok(f64::INFINITY);
+        }
+        let column =
+            self.kernel.feature_seconds(steps, work)? + n * (2e-9 + m * 3e-11) + m * m * 8e-10;
+        Ok(if rounds == 0 {
+            0.0
+        } else {
+            self.request.draws * f64::from(rounds) * (2e-5 + m * column)
+        })
+    }
+
+    /// The cost of `down-up`, if that is below `seconds` and the entries have the digits for it.
+    fn quicker_chain(&self, seconds: f64, work: &Work) -> Result<Option<f64>> {
+        let (entries, k) = (self.kernel.entry_seconds(work)?, self.k as f64);
+        let steps =
+            self.request.draws * self.free as f64 * (6.0 - 2.0 * self.request.tolerance.ln());
+        let chain = entries.diagonal + steps * (entries.row + 1e-6 + k * (2e-8 + k * 1e-10));
+        Ok((chain < seconds && self.kernel.is_level(self.k, work)?).then_some(chain))
+    }
+
+    fn is_plain(&self) -> bool {
+        self.request.law.quality.is_none() && self.request.law.include.is_empty()
+    }
+
+    /// `None` if it would lose too many digits.
+    fn sketch(&self, work: &Work) -> Result<Option<Sketch>> {
+        let (root, length) = (Root::new(self.kernel, work)?, self.length(self.request.tolerance));
+        let sketch = Sketch::new(&self.request.law, self.free, root, length)?;
+        let is_sure = self.free == 0 || (self.is_plain() && self.kernel.is_level(self.k, work)?);
+        Ok((is_sure || sketch.is_precise(work)?).then_some(sketch))
+    }
+
+    /// A sketch whose k lowest modes are weighted apart, and capped. A draw lacks a capped mode with
+    /// a probability of at most the weight from the k-th mode on, over the cap; and given that it
+    /// lacks none, the cap changes nothing.
+    fn plan_steep(self, work: &Work) -> Result<Plan<'a>> {
+        let (Self { request, kernel, k, .. }, half) = (self, self.request.tolerance / 2.0);
+        let modes = match self.is_plain() {
+            true => {
+                kernel.climb([k, usize::MAX], work, |modes| Ok(Verdict::Enough(modes.clone())))?
+            }
+            false => None,
+        };
+        let modes = modes.ok_or_else(imprecise)?;
+        let (value, size) = (modes.values[k - 1], request.law.kernel.size());
+        let weight = |other: &f64| (kernel.time() * (value - other)).exp();
+        let known: f64 = modes.values[k - 1..].iter().map(weight).sum();
+        let tail = known + (size - modes.count()) as f64 * weight(&modes.next);
+        let cap = k as f64 * tail / half;
+        let seconds = self.sketch_seconds(Root::steps(kernel, value), work)?;
+        if cap > HIGHEST_CAP || seconds == f64::INFINITY {
+            return Err(imprecise());
+        }
+        let has_rival = kernel.truncated(&request.law, request.tolerance, seconds, work)?.is_some();
+        let mut length = self.length(half);
+        length.error_bound += half;
+        let build = move |work: &Work| -> Result<Box<dyn Method>> {
+            let root = Root::scaled(kernel, &modes, [value, cap], work)?;
+            Ok(Box::new(Sketch::new(&request.law, k, root, length)?))
+        };
+        let seconds = if has_rival { seconds } else { 0.0 };
+        Ok(Plan { seconds, error_bound: length.error_bound, build: Box::new(build) })
+    }
+}
+
+pub(super) fn plan_sketch<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    ensure!(to_beat > 0.0, Unsupported, "method \"sketch\" would be slower");
+    let job = Job::new(request)?;
+    let Length { width, error_bound, .. } = job.length(request.tolerance);
+    let size = request.law.kernel.size();
+    ensure!(
+        size.saturating_mul(width) <= MOST_VALUES,
+        TooLarge,
+        "this needs {width} features of {size} vertices, past the limit of {MOST_VALUES} values"
+    );
+    let seconds = job.sketch_seconds(1.0, work)?;
+    if job.quicker_chain(seconds, work)?.is_some() {
+        let build = move |work: &Work| Ok(Box::new(job.sketch(work)?.ok_or_else(imprecise)?) as _);
+        return Ok(Plan { seconds, error_bound, build: Box::new(build) });
+    }
+    match job.sketch(work)? {
+        Some(sketch) => {
+            Ok(Plan { seconds: 0.0, error_bound, build: Box::new(|_| Ok(Box::new(sketch))) })
+        }
+        None => job.plan_steep(work),
+    }
+}
+
+/// Looks for modes for as long as another method would take.
+pub(super) fn plan_few_modes<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
+    match Job::new(request) {
+        Ok(job) => plan_modes(request, job.sketch_seconds(1.0, work)?, work),
+        Err(_) => plan_modes(request, f64::INFINITY, work),
+    }
+}
+
+/// Looks further, if a sketch has turned out to be slower or impossible.
+pub(super) fn plan_many_modes<'a>(
+    request: &'a Request,
+    to_beat: f64,
+    work: &Work,
+) -> Result<Plan<'a>> {
+    ensure!(
+        to_beat > 0.0 && Job::new(request).is_ok(),
+        Unsupported,
+        "method \"spectral\" would be slower"
+    );
+    plan_modes(request, to_beat, work)
+}
+
+/// Only finding the modes shows how many are needed, so the work is done before the offer.
+fn plan_modes<'a>(request: &'a Request, mut seconds: f64, work: &Work) -> Result<Plan<'a>> {
+    if seconds.is_finite() {
+        seconds = Job::new(request)?.quicker_chain(seconds, work)?.unwrap_or(seconds);
+    }
+    let tolerance = request.tolerance;
+    let truncated = kernel_of(request)?.truncated(&request.law, tolerance, seconds, work)?;
+    let truncated = truncated.ok_or_else(|| {
+        failure!(
+            Unsupported,
+            "the diffusion's lowest eigenvectors cannot give this law within a tolerance of \
+             {tolerance:e}; a longer time needs fewer of them"
+        )
+    })?;
+    let (spectrum, error_bound) = (truncated.spectrum, truncated.error_bound);
+    let build = move |work: &Work| -> Result<Box<dyn Method>> {
+        Ok(Box::new(Bounded { method: spectral::method(request, spectrum, work)?, error_bound }))
+    };
+    Ok(Plan { seconds: 0.0, error_bound, build: Box::new(build) })
+}
+
+/// An exact method, on a law that is near the true one.
+struct Bounded {
+    method: Box<dyn Method>,
+    error_bound: f64,
+}
+
+impl Method for Bounded {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        self.method.draw(stream, work, out)
+    }
+
+    fn fork(&self) -> Result<Box<dyn Method>> {
+        Ok(Box::new(Self { method: self.method.fork()?, error_bound: self.error_bound }))
+    }
+
+    fn error_bound(&self) -> f64 {
+        self.error_bound
+    }
+}
