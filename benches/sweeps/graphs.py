@@ -10,10 +10,13 @@ from library import call, ffi, lib
 from numpy.typing import NDArray
 from watch import Case, Job, best, calling, drawing, including, make, making, options
 
-SIZES = (1_000, 30_000, 300_000)
-METHODS = ("forest", "elimination", "spectral", "down-up")
+SIZES, SMALL = (1_000, 10_000, 100_000), (300, 3_000, 20_000)
+METHODS = ("forest", "elimination", "restart", "spectral", "down-up")
 
 Ends = NDArray[np.uint64]
+Sizes = tuple[int, ...]
+Plan = Callable[[Any, int], Job]
+"""Makes a job from a kernel and its rank."""
 
 
 def lattice(rows: int, columns: int) -> Ends:
@@ -54,7 +57,7 @@ def graph(shape: str, n: int) -> Any:
     return make("graph_from_edges", *arrays(shape, n))
 
 
-def afresh(shape: str, kernel: str, job: Callable[[Any, int], Job]) -> Callable[[int], Job]:
+def afresh(shape: str, kernel: str, job: Plan) -> Callable[[int], Job]:
     """A job on a kernel and its rank. It starts from the arrays, as kernels keep what they find."""
 
     def prepare(n: int) -> Job:
@@ -84,11 +87,11 @@ def vertices(shape: str) -> Iterator[Case]:
     factoring = {"strip": 1, "social": 3}.get(shape, 1.5)
     growing = 1 if shape in ("mesh", "social") else factoring
 
-    def draw(name: str, job: Callable[[Any, int], Job], exponent: float = growing) -> Case:
+    def draw(name: str, job: Plan, exponent: float = growing, sizes: Sizes = SIZES) -> Case:
         prepare = afresh(shape, "laplacian_pinv", job)
-        return Case(f"{shape}: {name}", SIZES, prepare, exponent, METHODS)
+        return Case(f"{shape}: {name}", sizes, prepare, exponent, METHODS)
 
-    def answer(name: str, job: Callable[[Any, int], Job], sizes: tuple[int, ...] = SIZES) -> Case:
+    def answer(name: str, job: Plan, sizes: Sizes = SIZES) -> Case:
         return Case(f"{shape}: {name}", sizes, afresh(shape, "laplacian_pinv", job), factoring)
 
     def on_items(name: str, *outputs: Any) -> Case:
@@ -98,8 +101,8 @@ def vertices(shape: str) -> Iterator[Case]:
         )
 
     yield draw("k = 1", lambda kernel, _: drawing(kernel, 1))
-    yield draw("k = 1, 1,000 draws", lambda kernel, _: drawing(kernel, 1, 1000))
-    yield draw("k = 10, 300 draws", lambda kernel, _: drawing(kernel, 10, 300))
+    yield draw("k = 1, 300 draws", lambda kernel, _: drawing(kernel, 1, 300), sizes=SMALL)
+    yield draw("k = 10, 300 draws", lambda kernel, _: drawing(kernel, 10, 300), sizes=SMALL)
     yield draw("k = 200", lambda kernel, _: drawing(kernel, 200))
     yield draw("k = rank / 2", lambda kernel, rank: drawing(kernel, rank // 2), growing + 0.5)
     yield draw("k = rank - 1", lambda kernel, rank: drawing(kernel, rank - 1))
@@ -108,8 +111,8 @@ def vertices(shape: str) -> Iterator[Case]:
     yield draw("quality", lambda kernel, _: drawing(kernel, 200, quality=uneven(kernel)))
     yield draw("exclude", lambda kernel, rank: drawing(kernel, 20, exclude=spaced(rank, 100)))
     yield draw("include", lambda kernel, rank: drawing(kernel, 120, include=spaced(rank, 100)))
-    yield answer("power 4, k = 10", lambda kernel, _: drawing(kernel, 10, power=4), SIZES[:2])
-    yield answer("inclusion, k = 200", lambda kernel, _: including(kernel, 200), SIZES[:2])
+    yield answer("power 4, k = 10", lambda kernel, _: drawing(kernel, 10, power=4), SMALL)
+    yield answer("inclusion, k = 200", lambda kernel, _: including(kernel, 200), SMALL)
     yield answer("best 50", lambda kernel, _: best(kernel, 50))
     yield on_items("log_det", np.empty(1))
     yield on_items("submatrix", np.empty(24 * 24), 24 * 24)
@@ -119,7 +122,7 @@ def edges(shape: str) -> Iterator[Case]:
     """Spanning trees, and the graph's own calls."""
     factoring = {"strip": 1, "social": 3}.get(shape, 1.5)
 
-    def case(name: str, job: Callable[[Any, int], Job], exponent: float = 1) -> Case:
+    def case(name: str, job: Plan, exponent: float = 1) -> Case:
         return Case(f"{shape}: {name}", SIZES, afresh(shape, "spanning_tree", job), exponent)
 
     def parsing(n: int) -> Job:

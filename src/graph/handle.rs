@@ -71,6 +71,19 @@ impl Graph {
         Self::assemble(vertices, edges, Labels::default(), options.repeats, &work)
     }
 
+    /// A graph of edges whose ends and weights need no check.
+    pub(crate) fn from_checked(
+        vertices: usize,
+        listed: impl Iterator<Item = ([u32; 2], f64)>,
+        work: &Work,
+    ) -> Result<Self> {
+        let mut edges = Edges::default();
+        for (ends, weight) in listed {
+            edges.push(ends, weight)?;
+        }
+        Self::assemble(vertices, edges, Labels::default(), Repeats::Sum, work)
+    }
+
     pub(super) fn assemble(
         vertices: usize,
         mut edges: Edges,

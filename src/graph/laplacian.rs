@@ -112,6 +112,11 @@ impl Laplacian {
         self.network.nodes()
     }
 
+    /// Whether the weights are near enough to each other for methods that work from entries.
+    pub fn has_precise_entries(&self) -> bool {
+        self.network.span() <= 1e4
+    }
+
     /// π: each node's portion of its component's mass.
     pub fn portions(&self) -> Result<&[f64]> {
         let portions = once(&self.portions, || {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Graph;
-use crate::error::{Result, failure};
+use crate::error::Result;
 use crate::memory;
 use crate::work::Control;
 
@@ -28,11 +28,12 @@ impl Graph {
         let offer = |queue: &mut BinaryHeap<_>, best: &mut (u64, u32), offered, node: usize| {
             if offered < *best {
                 *best = offered;
-                let full = |_| failure!(TooLarge, "there is not enough memory for the search");
-                queue.try_reserve(1).map_err(full)?;
+                if queue.len() == queue.capacity() {
+                    memory::attempt(32 * queue.len(), || queue.try_reserve(1).ok())?;
+                }
                 queue.push(Reverse((offered.0, offered.1, node as u32)));
             }
-            Ok(())
+            Result::Ok(())
         };
         for &vertex in chosen {
             self.check_vertex(vertex)?;
@@ -45,9 +46,7 @@ impl Graph {
                 continue;
             }
             settled += 1;
-            if settled % 4096 == 0 {
-                work.tick("measuring distances", settled, best.len() as u64)?;
-            }
+            work.tick("measuring distances", settled, best.len() as u64)?;
             for (next, weight) in network.neighbours(node as usize) {
                 let distance = f64::from_bits(bits) + (weight * network.unit).recip();
                 offer(&mut queue, &mut best[next], (distance.to_bits(), source), next)?;

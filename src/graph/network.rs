@@ -49,7 +49,7 @@ impl Network {
         let mut heads = memory::zeroed(2 * edges.ends.len())?;
         let mut weights = memory::zeroed(if weighted { heads.len() } else { 0 })?;
         for (edge, &[a, b]) in edges.ends.iter().enumerate() {
-            if edge % (1 << 16) == 0 {
+            if edge % 64 == 0 {
                 work.tick("linking", edge as u64, edges.ends.len() as u64)?;
             }
             for (tail, head) in [(a, b), (b, a)] {
@@ -76,9 +76,7 @@ impl Network {
         let mut marks = memory::filled(count, [UNSEEN; 2])?;
         let mut seeds = 0..count;
         for node in 0..count {
-            if node % (1 << 14) == 0 {
-                work.tick("renumbering", node as u64, count as u64)?;
-            }
+            work.tick("renumbering", node as u64, count as u64)?;
             if node == vertex_of.len() {
                 let seed = seeds.find(|&vertex| marks[vertex][0] == UNSEEN).unwrap_or_default();
                 marks[seed][0] = node as u32;

@@ -84,6 +84,21 @@ fn a_filled_factor_agrees_with_the_dense_kernel() {
     }
 }
 
+/// On a large mesh, a square block comes from paths through the factor, and others from solves.
+#[test]
+fn every_shape_of_block_has_the_same_entries() {
+    let mut sketch = Sketch::grid(70).spanning(1.0);
+    sketch.edges.push((4900, 4901, 1.0));
+    sketch.vertices += 3;
+    let items = [0, 1, 35, 69, 700, 2484, 2485, 3333, 4899, 4900, 4901, 4902];
+    let (kernel, mut diagonal) = (sketch.kernel(Normalized), vec![0.0; 4903]);
+    let (square, mut solved) = (kernel.submatrix(&items).unwrap(), vec![0.0; 11 * 12]);
+    kernel.block(&items[1..], &items, &mut solved).unwrap();
+    square[12..].iter().zip(solved).for_each(|(&found, solved)| assert_close(found, solved, 1e-12));
+    kernel.diagonal(0, &mut diagonal).unwrap();
+    (0..12).for_each(|at| assert_close(square[13 * at], diagonal[items[at]], 1e-11));
+}
+
 /// Asserts that some order of `set` takes the item of the largest minor at each step.
 #[track_caller]
 fn assert_greedy(

@@ -5,7 +5,8 @@ use kdpp::{ErrorKind, SamplerOptions};
 use proptest::prelude::*;
 
 use crate::common::law::{
-    SIGNIFICANCE, assert_draws_follow, assert_sharp_fit, draws, inclusion_p_value,
+    SIGNIFICANCE, assert_draws_follow, assert_sharp_fit, draws, inclusion_p_value, minor,
+    normalised, subsets,
 };
 use crate::common::{assert_fails, seeded};
 use crate::reference::*;
@@ -134,6 +135,32 @@ fn larger_graphs_give_the_inclusion_probabilities() {
             assert!(inclusion_p_value(&inclusion, &items, count) > SIGNIFICANCE, "{method}");
         }
     }
+}
+
+#[test]
+fn many_draws_of_a_few_vertices_restart() {
+    let (sketch, items) = (Sketch::grid(12).spanning(1.0), [0, 1, 13, 60, 77, 143]);
+    let quality =
+        |item: usize| if items.contains(&item) { 1.0 + (item % 3) as f64 / 2.0 } else { 0.0 };
+    let (kernel, matrix) = (sketch.kernel(Normalized), sketch.matrix(Normalized));
+    let options = by("restart", &conditioned(&Vec::from_iter((0..144).map(quality)), &[], &[]));
+    for k in [1, 3] {
+        let law = normalised(subsets(6, Some(k)).map(|places| {
+            let set = Vec::from_iter(places.iter().map(|&place| items[place]));
+            let weight = minor(&matrix, &set)
+                * set.iter().map(|&item| quality(item).powi(2)).product::<f64>();
+            (set, weight)
+        }));
+        assert_sharp_fit(&law, &draws(&mut sampler(&kernel, Some(k), &options).unwrap(), 40_000));
+    }
+    let (mesh, many) =
+        (Sketch::grid(100).kernel(Normalized), SamplerOptions { draws: 500, ..Default::default() });
+    assert_eq!(
+        [5, 200].map(|k| sampler(&mesh, Some(k), &many).unwrap().method()),
+        ["restart", "forest"]
+    );
+    let wide = sketch.spanning(8.0).kernel(Normalized);
+    assert_fails(sampler(&wide, Some(2), &options), ErrorKind::Unsupported, &["precision"]);
 }
 
 #[test]

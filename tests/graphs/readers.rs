@@ -86,6 +86,8 @@ fn headers_are_told_from_edges() {
     assert_reads("start end\nend middle\n", &[], "start end middle | start-end:1 end-middle:1");
     assert_reads("from_city,to_city\nRome,Pisa\n", &[], "Rome Pisa | Rome-Pisa:1");
     assert_reads(&format!("{}1 2\n", "0\t1\n".repeat(200)), &[], "0 1 2 | 0-1:1 1-2:1");
+    assert_reads("drug1,drug2\naspirin,heparin\n", &[], "aspirin heparin | aspirin-heparin:1");
+    assert_reads("BRCA1,BRCA2\nATM,ATR\n", &[], "BRCA1 BRCA2 ATM ATR | BRCA1-BRCA2:1 ATM-ATR:1");
     assert_reads("hub 1\n1 2\n", &[], "hub 1 2 | hub-1:1 1-2:1");
     let with_header = |present: bool, text: &str| {
         shown(

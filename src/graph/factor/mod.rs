@@ -9,6 +9,7 @@ mod history;
 mod inverse;
 mod numeric;
 mod ordering;
+mod path;
 mod pattern;
 mod tangle;
 
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use num_complex::Complex64;
 
 pub(crate) use history::History;
+pub(crate) use path::Path;
 pub(crate) use pattern::Pattern;
 pub(crate) use tangle::is_tangled;
 

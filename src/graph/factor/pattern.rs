@@ -52,6 +52,7 @@ pub(crate) struct Pattern {
     /// The same rows, as nodes.
     pub(super) row_nodes: Vec<u32>,
     multiplications: f64,
+    pub(super) longest_path: [usize; 2],
 }
 
 impl Pattern {
@@ -72,6 +73,7 @@ impl Pattern {
             rows: Vec::new(),
             row_nodes: Vec::new(),
             multiplications: 0.0,
+            longest_path: [0; 2],
         };
         pattern.find_panels(network, work)?;
         pattern.row_nodes =
@@ -80,6 +82,7 @@ impl Pattern {
             f64::from(panel.width) * f64::from(panel.height - panel.width / 2).powi(2) / 2.0
         };
         pattern.multiplications = pattern.panels.iter().map(multiplications).sum();
+        pattern.longest_path = pattern.find_longest_path()?;
         Ok(Some(pattern))
     }
 

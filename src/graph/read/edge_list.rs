@@ -85,9 +85,7 @@ fn read_edges(
         };
         edges.push(ends, weight)?;
         rows += 1;
-        if rows.is_multiple_of(1 << 12) {
-            work.tick("parsing", table.offset() as u64, text.bytes.len() as u64)?;
-        }
+        work.tick("parsing", table.offset() as u64, text.bytes.len() as u64)?;
     }
     ensure!(rows > 0, Parse, "{} holds no edges", text.origin);
     Ok(Some(edges))

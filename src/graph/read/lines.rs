@@ -9,23 +9,19 @@ pub(super) struct Lines<'a> {
     text: &'a Text,
     rest: &'a [u8],
     work: &'a Work,
-    count: usize,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a Text, work: &'a Work) -> Self {
-        Self { text, rest: &text.bytes, work, count: 0 }
+        Self { text, rest: &text.bytes, work }
     }
 
     /// The next line, which may be blank.
     #[inline]
     pub fn next(&mut self) -> Result<Option<Words<'a>>> {
         while !self.rest.is_empty() {
-            self.count += 1;
-            if self.count.is_multiple_of(1 << 12) {
-                let (done, total) = (self.text.offset_of(self.rest), self.text.bytes.len());
-                self.work.tick("parsing", done as u64, total as u64)?;
-            }
+            let (done, total) = (self.text.offset_of(self.rest), self.text.bytes.len());
+            self.work.tick("parsing", done as u64, total as u64)?;
             let length = memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len());
             let (line, rest) = self.rest.split_at(length);
             self.rest = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or(rest);

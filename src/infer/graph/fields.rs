@@ -185,6 +185,16 @@ mod tests {
     }
 
     #[test]
+    fn a_long_graph_without_a_factor_is_refused() {
+        let graph = Graph::joining(1001, (1..1001).map(|vertex| (vertex - 1, vertex, 1.0)));
+        graph.network().forgo_factor();
+        let kernel: Arc<dyn Kernel> =
+            Arc::new(LaplacianPinv::new(graph, &Default::default()).unwrap());
+        let error = infer::best(&kernel, 2, &Default::default()).unwrap_err();
+        assert_eq!(error.kind(), crate::ErrorKind::TooLarge);
+    }
+
+    #[test]
     fn fields_gain_nearly_as_much_over_a_draw_as_the_greedy_set() {
         let (exact, rough) = (kernel(true), kernel(false));
         let quality = Arc::new(Vec::from_iter((0..1500).map(|item| f64::from(item % 4))));

@@ -3,6 +3,7 @@
 mod minor;
 pub mod modes;
 mod pinv;
+mod recent;
 mod residual;
 mod rows;
 

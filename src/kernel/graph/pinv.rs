@@ -1,14 +1,11 @@
 //! The Moore-Penrose inverse of a graph's Laplacian, which is never formed.
-//!
-//! With m the masses, π their portions of a component, and G any inverse of D - A there, entry
-//! (i, j) is √(m_i m_j) (e_i - π)ᵀ G (e_j - π). Between components it is 0.
 
 use std::ffi::CStr;
 use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
-use super::rows::{self, RecentRows};
+use super::rows::{LANES, Rows};
 use super::{Minor, Residual};
 use crate::error::Result;
 use crate::graph::factor::Factor;
@@ -17,9 +14,6 @@ use crate::kernel::traits::Cost;
 use crate::kernel::{Builtin, Kernel};
 use crate::work::{Control, Work};
 use crate::{linalg, memory};
-
-/// Where weights differ by more than this, a determinant of entries would lose digits.
-const NARROW_SPAN: f64 = 1e4;
 
 pub(super) const BUILTIN: Builtin = Builtin {
     name: "laplacian_pinv",
@@ -37,7 +31,7 @@ pub(super) const BUILTIN: Builtin = Builtin {
 pub struct LaplacianPinv {
     pub(crate) laplacian: Arc<Laplacian>,
     control: Control,
-    recent: RecentRows,
+    rows: Rows,
     /// By node.
     diagonal: OnceCell<Vec<f64>>,
     empty_minor: OnceCell<Minor<f64>>,
@@ -46,28 +40,25 @@ pub struct LaplacianPinv {
 impl LaplacianPinv {
     /// Makes the kernel, in time linear in the graph's size.
     pub fn new(graph: Arc<Graph>, options: &LaplacianOptions) -> Result<Self> {
+        let laplacian = Arc::new(Laplacian::new(graph, options)?);
         Ok(Self {
-            laplacian: Arc::new(Laplacian::new(graph, options)?),
+            rows: Rows::new(laplacian.clone()),
+            laplacian,
             control: options.control.clone(),
-            recent: RecentRows::default(),
+
             diagonal: OnceCell::new(),
             empty_minor: OnceCell::new(),
         })
     }
 
-    /// Whether the weights are near enough to each other for methods that work from entries.
-    pub(crate) fn has_precise_entries(&self) -> bool {
-        self.laplacian.network.span() <= NARROW_SPAN
-    }
-
     /// Whether a factorisation gives the minor of `count` items sooner, or better, than solves.
     fn prefers_factoring(&self, count: usize, work: &Work) -> Result<bool> {
-        let (network, precise) = (&self.laplacian.network, self.has_precise_entries());
+        let (network, precise) = (&self.laplacian.network, self.laplacian.has_precise_entries());
         if precise && count < 1000 && network.suits_gradients(work)? {
             return Ok(false);
         }
         Ok(network.pattern_if_small(work)?.is_some_and(|pattern| {
-            let solves = pattern.solve_seconds() * count.div_ceil(rows::LANES) as f64;
+            let solves = pattern.solve_seconds() * count.div_ceil(LANES) as f64;
             !precise || pattern.factor_seconds() < 1e-3 + 4.0 * solves
         }))
     }
@@ -103,24 +94,7 @@ impl Kernel for LaplacianPinv {
     }
 
     fn block(&self, rows: &[usize], columns: &[usize], out: &mut [f64]) -> Result<()> {
-        let (laplacian, work, count) =
-            (&*self.laplacian, self.control.start_anywhere(), columns.len());
-        let nodes = memory::collected(columns.iter().map(|&item| laplacian.network.node(item)))?;
-        let write = |place: usize, row: &rows::Row| {
-            let out = &mut out[place * count..][..count];
-            out.iter_mut().zip(&nodes).for_each(|(out, &node)| *out = row.at(node));
-        };
-        if rows == columns {
-            rows::solve(laplacian, rows, &work, write)?;
-            for (row, column) in
-                (0..count).flat_map(|row| (0..row).map(move |column| (row, column)))
-            {
-                out[row * count + column] = out[column * count + row];
-            }
-            Ok(())
-        } else {
-            self.recent.visit(laplacian, rows, &work, write)
-        }
+        self.rows.block(rows, columns, out, &self.control.start_anywhere())
     }
 
     fn diagonal(&self, first: usize, out: &mut [f64]) -> Result<()> {

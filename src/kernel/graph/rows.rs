@@ -1,11 +1,17 @@
-//! Rows of the pseudo-inverse, each from one sparse solve.
+//! Entries of the pseudo-inverse, from a sparse solve a row, or from paths through the factor.
+//!
+//! With m the masses, π their portions of a component, and G the anchored inverse of D - A, entry
+//! (i, j) is √(m_i m_j) (e_i - π)ᵀ G (e_j - π). Between components it is 0.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use hashbrown::HashMap;
+use once_cell::sync::OnceCell;
 
+use super::recent::Recent;
 use crate::error::Result;
-use crate::graph::Laplacian;
+use crate::graph::factor::{Factor, Path};
+use crate::graph::solver::Solver;
+use crate::graph::{Laplacian, once};
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
@@ -14,128 +20,173 @@ pub(super) const LANES: usize = 8;
 /// The most values that the recent rows hold.
 const MOST_KEPT: usize = 1 << 26;
 
-/// A row's entries within its component, by node.
-#[derive(Default)]
-pub(super) struct Row {
-    first: usize,
-    values: Vec<f64>,
+/// Graphs no larger than this keep all their rows.
+const FEW_NODES: usize = 4096;
+
+pub(super) struct Rows {
+    laplacian: Arc<Laplacian>,
+    /// By node: Gπ, less half of πᵀGπ.
+    shifts: OnceCell<Vec<f64>>,
+    /// Each item's row of G within its component.
+    rows: Recent<Vec<f64>>,
+    paths: Recent<Path>,
 }
 
-impl Row {
-    #[inline]
-    pub fn at(&self, node: usize) -> f64 {
-        self.values.get(node.wrapping_sub(self.first)).copied().unwrap_or(0.0)
+impl Rows {
+    pub fn new(laplacian: Arc<Laplacian>) -> Self {
+        let rows = Recent::new((MOST_KEPT / laplacian.size().max(1)).min(FEW_NODES));
+        Self { laplacian, shifts: OnceCell::new(), rows, paths: Recent::new(512) }
     }
-}
 
-/// Hands `visit` the row of each item, with its place among them.
-pub(super) fn solve(
-    laplacian: &Laplacian,
-    items: &[usize],
-    work: &Work,
-    visit: impl FnMut(usize, &Row),
-) -> Result<()> {
-    match items.len() {
-        0 => Ok(()),
-        1 | 2 => solve_in_lanes::<1>(laplacian, items, work, visit),
-        _ => solve_in_lanes::<LANES>(laplacian, items, work, visit),
-    }
-}
-
-fn solve_in_lanes<const W: usize>(
-    laplacian: &Laplacian,
-    items: &[usize],
-    work: &Work,
-    mut visit: impl FnMut(usize, &Row),
-) -> Result<()> {
-    let (network, mass, portions) = (&*laplacian.network, &laplacian.mass, laplacian.portions()?);
-    let solver = network.anchored(work)?;
-    let (mut potentials, mut row) = (memory::filled(network.nodes(), [0.0; W])?, Row::default());
-    for (batch, chunk) in items.chunks(W).enumerate() {
-        work.tick("solving", (batch * W) as u64, items.len() as u64)?;
-        let sources = chunk.iter().map(|&item| network.node(item)).enumerate();
-        potentials.fill([0.0; W]);
-        for (lane, source) in sources.clone() {
-            let mut others = 0.0;
-            for node in network.component_of(source).1.filter(|&node| node != source) {
-                potentials[node][lane] = -portions[node];
-                others += portions[node];
-            }
-            potentials[source][lane] = others;
-        }
-        solver.solve(network, &mut potentials, work)?;
-        for (lane, source) in sources {
-            let (nodes, scale) = (network.component_of(source).1, mass[source].sqrt());
-            let mean: f64 = nodes.clone().map(|node| portions[node] * potentials[node][lane]).sum();
-            row.first = nodes.start;
-            row.values.clear();
-            row.values.make_room(nodes.len())?;
-            row.values.extend(
-                nodes.map(|node| scale * mass[node].sqrt() * (potentials[node][lane] - mean)),
-            );
-            visit(batch * W + lane, &row);
-        }
-    }
-    Ok(())
-}
-
-/// The rows last asked for. A chain asks again and again for those of its current set.
-#[derive(Default)]
-pub(super) struct RecentRows(Mutex<Kept>);
-
-#[derive(Default)]
-struct Kept {
-    /// Each row, with the number of the last request for it.
-    rows: HashMap<usize, (u64, Arc<Row>)>,
-    requests: u64,
-    widest_request: usize,
-}
-
-impl RecentRows {
-    /// [`solve`], but only for the rows that are not kept.
-    pub fn visit(
+    /// As [`Kernel::block`](crate::Kernel::block). The way depends on the block's shape alone, so
+    /// rounding does not depend on what was asked before.
+    pub fn block(
         &self,
-        laplacian: &Laplacian,
-        items: &[usize],
+        rows: &[usize],
+        columns: &[usize],
+        out: &mut [f64],
         work: &Work,
-        mut visit: impl FnMut(usize, &Row),
     ) -> Result<()> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut missing, mut places) = (Vec::new(), Vec::new());
-        let mut found = memory::with_capacity(items.len())?;
-        let room = {
-            let Kept { rows, requests, widest_request } = &mut *lock();
-            (*requests, *widest_request) = (*requests + 1, items.len().max(*widest_request));
-            for (place, item) in items.iter().enumerate() {
-                if let Some((last_request, row)) = rows.get_mut(item) {
-                    *last_request = *requests;
-                    found.push((place, row.clone()));
-                } else {
-                    missing.try_push(*item)?;
-                    places.try_push(place)?;
+        if out.is_empty() {
+            return Ok(());
+        }
+        let (network, count) = (&*self.laplacian.network, columns.len());
+        let nodes = memory::collected(columns.iter().map(|&item| network.node(item)))?;
+        let component = |item: usize| network.component_of(network.node(item)).1;
+        if let Some(factor) = self.factor_for_paths(rows, columns, work)? {
+            self.by_paths(factor, [rows, columns], out, work)?;
+        } else {
+            self.visit(rows, rows != columns, work, |place, row| {
+                let first = component(rows[place]).start;
+                for (out, node) in out[place * count..].iter_mut().zip(&nodes) {
+                    *out = row.get(node.wrapping_sub(first)).copied().unwrap_or(0.0);
                 }
+            })?;
+        }
+
+        let shifts = self.shifts(work)?;
+        let terms = |node: usize| (node, self.laplacian.mass[node].sqrt(), shifts[node]);
+        let column_terms = memory::collected(nodes.into_iter().map(terms))?;
+        for (&item, out) in rows.iter().zip(out.chunks_exact_mut(count)) {
+            let ((_, own_root, own_shift), own) = (terms(network.node(item)), component(item));
+            for (out, (node, root, shift)) in out.iter_mut().zip(&column_terms) {
+                let entry = own_root * root * (*out - (own_shift + shift));
+                *out = if own.contains(node) { entry } else { 0.0 };
             }
-            // Small graphs keep every row; large ones enough for a few chains.
-            (MOST_KEPT / laplacian.size().max(1)).min(1024 + 8 * *widest_request)
-        };
-        found.iter().for_each(|(place, row)| visit(*place, row));
-        solve(laplacian, &missing, work, |at, row| {
-            visit(places[at], row);
-            // Keeping a row only saves time, so a lack of memory is no failure.
-            if let Ok(values) = memory::copied(&row.values) {
-                lock().keep(missing[at], Row { first: row.first, values }, room);
+        }
+        if rows == columns {
+            for (row, column) in
+                (0..count).flat_map(|row| (0..row).map(move |column| (row, column)))
+            {
+                out[row * count + column] = out[column * count + row];
             }
+        }
+        Ok(())
+    }
+
+    fn shifts(&self, work: &Work) -> Result<&Vec<f64>> {
+        once(&self.shifts, || {
+            let (network, portions) = (&*self.laplacian.network, self.laplacian.portions()?);
+            let mut shifts = memory::copied(portions)?;
+            network.anchored(work)?.solve(network, shifts.as_chunks_mut::<1>().0, work)?;
+            for nodes in network.components() {
+                let energy: f64 = nodes.clone().map(|node| portions[node] * shifts[node]).sum();
+                shifts[nodes].iter_mut().for_each(|shift| *shift -= energy / 2.0);
+            }
+            Ok(shifts)
         })
     }
-}
 
-impl Kept {
-    fn keep(&mut self, item: usize, row: Row, room: usize) {
-        if self.rows.len() >= room {
-            let oldest = self.rows.iter().min_by_key(|(_, (request, _))| *request);
-            let Some((&oldest, _)) = oldest else { return };
-            self.rows.remove(&oldest);
+    /// The factor, if paths through it give a block sooner than rows do.
+    fn factor_for_paths(
+        &self,
+        rows: &[usize],
+        columns: &[usize],
+        work: &Work,
+    ) -> Result<Option<&Factor>> {
+        let network = &*self.laplacian.network;
+        let Solver::Direct(factor) = network.anchored(work)? else { return Ok(None) };
+        let is_small = rows == columns || (columns.len() <= 2 && network.nodes() > FEW_NODES);
+        Ok((is_small && network.pattern(work)?.suits_paths(rows.len())).then_some(factor))
+    }
+
+    /// Fills `out` with entries of G.
+    fn by_paths(
+        &self,
+        factor: &Factor,
+        [rows, columns]: [&[usize]; 2],
+        out: &mut [f64],
+        work: &Work,
+    ) -> Result<()> {
+        let path = |item: usize| {
+            work.tick("solving", 0, 0)?;
+            let find =
+                || Ok(self.paths.keep(item, factor.path(self.laplacian.network.node(item))?));
+            self.paths.get(item).map_or_else(find, Result::Ok)
+        };
+        let mut paths = memory::with_capacity(columns.len())?;
+        columns.iter().try_for_each(|&item| paths.try_push(path(item)?))?;
+        for (&item, out) in rows.iter().zip(out.chunks_exact_mut(columns.len())) {
+            let own = path(item)?;
+            out.iter_mut().zip(&paths).for_each(|(out, other)| *out = own.entry(other));
         }
-        self.rows.insert(item, (self.requests, Arc::new(row)));
+        Ok(())
+    }
+
+    /// Hands `visit` each item's place among them, and its row of G within its component.
+    fn visit(
+        &self,
+        items: &[usize],
+        keeps: bool,
+        work: &Work,
+        mut visit: impl FnMut(usize, &[f64]),
+    ) -> Result<()> {
+        let mut missing = Vec::new();
+        for (place, &item) in items.iter().enumerate() {
+            match self.rows.get(item) {
+                Some(row) => visit(place, &row),
+                None => missing.try_push((place, self.laplacian.network.node(item)))?,
+            }
+        }
+        for (first, batch) in (0..).step_by(LANES).zip(missing.chunks(LANES)) {
+            work.tick("solving", first as u64, missing.len() as u64)?;
+            let nodes = batch.iter().map(|&(_, node)| node);
+            let rows = match batch.len() {
+                1 => self.solve::<1>(nodes, work),
+                _ => self.solve::<LANES>(nodes, work),
+            };
+            for (&(place, _), row) in batch.iter().zip(rows?) {
+                visit(place, &row);
+                if keeps {
+                    self.rows.keep(items[place], row);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows of up to W nodes.
+    fn solve<const W: usize>(
+        &self,
+        nodes: impl Iterator<Item = usize>,
+        work: &Work,
+    ) -> Result<Vec<Vec<f64>>> {
+        const CHUNK: usize = 1024;
+        let network = &*self.laplacian.network;
+        let (mut potentials, mut rows) = (memory::filled(network.nodes(), [0.0; W])?, Vec::new());
+        for (lane, node) in nodes.enumerate() {
+            potentials[node][lane] = 1.0;
+            let own = network.component_of(node).1;
+            rows.try_push((memory::with_capacity(own.len())?, own))?;
+        }
+        network.anchored(work)?.solve(network, &mut potentials, work)?;
+        // The lanes are parted a chunk at a time, while it is in the cache.
+        for first in (0..network.nodes()).step_by(CHUNK) {
+            for (lane, (row, own)) in rows.iter_mut().enumerate() {
+                let chunk = potentials.get(first.max(own.start)..own.end.min(first + CHUNK));
+                row.extend(chunk.unwrap_or_default().iter().map(|lanes| lanes[lane]));
+            }
+        }
+        memory::collected(rows.into_iter().map(|(row, _)| row))
     }
 }

@@ -13,14 +13,14 @@ use crate::error::{Result, ensure};
 use crate::graph::regrowth::Regrower;
 use crate::graph::walk::{self, STEP_SECONDS};
 use crate::infer::graph::Killing;
-use crate::kernel::graph::LaplacianPinv;
+
 use crate::random::stream;
 use crate::sampler::method::{Method, Plan, Request};
 use crate::scaling::Aim;
 use crate::work::Work;
 
 /// Tuning, and a draw of a fixed size, each cost about this many forests of walks.
-const FORESTS: f64 = 6.0;
+const FORESTS: f64 = 5.0;
 
 pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
     let killing = Arc::new(Killing::new(&request.law)?);
@@ -29,8 +29,7 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
     let estimated =
         matches!(killing.aim, Some(Aim::Mean(_))) && network.pattern_if_small(work)?.is_none();
     let error_bound = if estimated { 1.0 } else { 0.0 };
-    let steps = if has_rivals(request, &killing) { 2 * network.nodes() } else { 0 };
-    let seconds = FORESTS * (1.0 + request.draws) * steps as f64 * STEP_SECONDS;
+    let seconds = offer(request, &killing, seconds(request, &killing));
     let most_steps = walk::most_steps(network);
     let build = move |work: &Work| match killing.wanted() {
         Some(0) => Ok(Forest::boxed(killing, Bare, 0.0)),
@@ -39,13 +38,18 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
     Ok(Plan { seconds, error_bound, build: Box::new(build) })
 }
 
-/// Whether the methods that work from entries may compete on speed. They need a factor, which
-/// their own estimates leave out, and they lose precision with wide weights and near the rank.
-fn has_rivals(request: &Request, killing: &Killing) -> bool {
-    let pinv = request.law.kernel.downcast_ref::<LaplacianPinv>();
-    request.draws >= 100.0 + killing.laplacian.network.heads.len() as f64 / 20.0
+/// What the draws take if walks are brisk.
+pub(super) fn seconds(request: &Request, killing: &Killing) -> f64 {
+    FORESTS * (1.0 + request.draws) * 3.0 * killing.laplacian.size() as f64 * STEP_SECONDS
+}
+
+/// Some seconds, or a figure in proportion to them that keeps the general methods out. Those need a
+/// factor, which their estimates omit, and they lose precision with wide weights and near the rank.
+pub(super) fn offer(request: &Request, killing: &Killing, seconds: f64) -> f64 {
+    let has_rivals = request.draws >= 100.0 + killing.laplacian.network.heads.len() as f64 / 20.0
         && killing.wanted().is_some_and(|size| size <= killing.rank / 2)
-        && pinv.is_some_and(LaplacianPinv::has_precise_entries)
+        && killing.laplacian.has_precise_entries();
+    if has_rivals { seconds } else { 1e-20 * seconds }
 }
 
 /// Elimination by name. `auto` never takes it, as `forest` turns to it whenever it is faster.
@@ -126,6 +130,7 @@ mod tests {
     use super::*;
     use crate::error::ErrorKind;
     use crate::graph::Graph;
+    use crate::kernel::graph::LaplacianPinv;
     use crate::law::{Law, Size};
     use crate::work::Control;
 

@@ -8,6 +8,7 @@ mod guide;
 mod lottery;
 pub(super) mod modes;
 mod pilots;
+mod restart;
 mod tries;
 mod walks;
 
@@ -23,5 +24,14 @@ const FOREST: MethodEntry = MethodEntry {
     plan: forest::plan,
 };
 
-pub(super) const METHODS: &[MethodEntry] =
-    &[FOREST, MethodEntry { name: "elimination", plan: forest::plan_elimination, ..FOREST }];
+pub(super) const METHODS: &[MethodEntry] = &[
+    FOREST,
+    MethodEntry { name: "elimination", plan: forest::plan_elimination, ..FOREST },
+    MethodEntry {
+        name: "restart",
+        applies: restart::applies,
+        any_size: false,
+        plan: restart::plan,
+        ..FOREST
+    },
+];

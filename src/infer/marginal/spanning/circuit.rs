@@ -10,8 +10,8 @@ use hashbrown::HashMap;
 use rand::RngExt;
 
 use super::{check_reached, contracted, log_weights};
-use crate::error::{Result, failure};
-use crate::graph::{EdgeOptions, Graph, Network};
+use crate::error::Result;
+use crate::graph::{Graph, Network};
 use crate::law::Law;
 use crate::memory::{self, Grow};
 use crate::random::Stream;
@@ -133,9 +133,7 @@ impl<'a> Builder<'a> {
     fn new(circuit: &'a mut Circuit, vertices: usize) -> Result<Self> {
         let mut by_ends = HashMap::default();
         let most = circuit.edges + vertices;
-        by_ends
-            .try_reserve(most)
-            .map_err(|_| failure!(TooLarge, "there is not enough memory to index the edges"))?;
+        memory::attempt(32 * most, || by_ends.try_reserve(most).ok())?;
         let (links, vertices) =
             (memory::with_capacity(most)?, memory::filled(vertices, (NONE, 0))?);
         Ok(Self { circuit, links, vertices, by_ends })
@@ -144,7 +142,7 @@ impl<'a> Builder<'a> {
     fn reduce(mut self, law: &Law, graph: &Graph, work: &Work) -> Result<()> {
         let (mut groups, (logs, highest)) = (contracted(law, graph)?, log_weights(law, graph)?);
         for (edge, log) in logs.iter().enumerate() {
-            report(edge, logs.len(), work)?;
+            work.tick(STAGE, edge as u64, logs.len() as u64)?;
             let ends = graph.ends(edge).unwrap_or_default().map(|vertex| groups.find(vertex).0);
             if ends[0] != ends[1] && log.is_finite() {
                 self.add(ends, (log - highest).exp(), edge)?;
@@ -154,7 +152,7 @@ impl<'a> Builder<'a> {
         let mut pending = memory::collected(0..self.vertices.len())?;
         while let Some(vertex) = pending.pop() {
             if matches!(self.vertices[vertex].1, 1 | 2) {
-                report(removed, self.vertices.len(), work)?;
+                work.tick(STAGE, removed as u64, self.vertices.len() as u64)?;
                 self.remove(vertex, &mut pending)?;
                 removed += 1;
             }
@@ -216,7 +214,6 @@ impl<'a> Builder<'a> {
 
     /// Makes the core of the links that are left.
     fn finish(self, work: &Work) -> Result<&'a mut Circuit> {
-        work.tick(STAGE, 0, 0)?;
         let mut count = 0;
         let numbers = memory::collected(self.vertices.iter().map(|&(_, degree)| {
             count += usize::from(degree > 0);
@@ -224,22 +221,11 @@ impl<'a> Builder<'a> {
         }))?;
         let mut links = self.links;
         links.retain(|link| link.part != NONE);
-        let side =
-            |side: usize| memory::collected(links.iter().map(|link| numbers[link.ends[side]]));
-        let weights = memory::collected(links.iter().map(|link| link.weight))?;
-        let core = Graph::from_edges(
-            count.max(1),
-            &side(0)?,
-            &side(1)?,
-            Some(&weights),
-            &EdgeOptions::default(),
-        )?;
+        let edges =
+            links.iter().map(|link| (link.ends.map(|end| numbers[end] as u32), link.weight));
+        let core = Graph::from_checked(count.max(1), edges, work)?;
         self.circuit.core = Arc::new(core);
         self.circuit.parts = Some(memory::collected(links.iter().map(|link| link.part))?);
         Ok(self.circuit)
     }
-}
-
-fn report(done: usize, total: usize, work: &Work) -> Result<()> {
-    if done.is_multiple_of(1 << 12) { work.tick(STAGE, done as u64, total as u64) } else { Ok(()) }
 }

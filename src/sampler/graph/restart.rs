@@ -1,0 +1,112 @@
+//! `restart` on a graph: many exact draws of a few vertices, none of which visits the whole graph.
+//!
+//! Vertices are proposed independently, by their diagonal entries, and the set is accepted with the
+//! probability of its minor at a unit diagonal.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::forest;
+use super::lottery::Lottery;
+use crate::error::{Result, ensure};
+use crate::graph::factor::is_tangled;
+use crate::infer::general::Weighted;
+use crate::infer::graph::{Killing, is_pinv};
+use crate::law::{Law, Size};
+use crate::linalg::{self, Correlations};
+use crate::memory::Grow;
+use crate::random::{Stream, stream};
+use crate::sampler::method::{Method, Plan, Request};
+use crate::work::Work;
+
+const PILOT_TRIES: usize = 16;
+/// Below this chance of acceptance, a short pilot says too little.
+const LEAST_CHANCE: f64 = 0.02;
+
+struct Tables {
+    killing: Killing,
+    weighted: Weighted,
+    proposal: Lottery,
+}
+
+struct Restart(Arc<Tables>);
+
+/// The general method of this name has the smallest graphs.
+pub(super) fn applies(law: &Law) -> bool {
+    is_pinv(law)
+        && law.kernel.size() > 64
+        && law.include.is_empty()
+        && matches!(law.size, Size::Fixed(1..=24))
+}
+
+pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    let slower = "method \"restart\" would be slower";
+    let is_forced = to_beat.is_infinite();
+    ensure!(is_forced || request.draws >= 16.0, Unsupported, "{slower}");
+    let killing = Killing::new(&request.law)?;
+    let (network, k) = (killing.laplacian.network.clone(), killing.wanted().unwrap_or(0));
+    ensure!(
+        killing.laplacian.has_precise_entries(),
+        Unsupported,
+        "method \"restart\" would lose precision with such wide weights"
+    );
+    // The more draws there are, the more of an ordering they can pay for.
+    let width = network.nodes().isqrt() * (request.draws as usize / 100).clamp(10, 100);
+    ensure!(is_forced || !is_tangled(&network, width, work)?, Unsupported, "{slower}");
+
+    let (pattern, forests) = (network.pattern(work)?, forest::seconds(request, &killing));
+    let set_up = 4.0 * pattern.factor_seconds();
+    let tries = request.draws * (1e-6 + if k > 1 { pattern.square_seconds(k) } else { 0.0 });
+    ensure!(is_forced || 1.5 * (set_up + tries) < forests, Unsupported, "{slower}");
+    let weighted = Weighted::new(&request.law, work)?;
+    let all = 0..network.nodes();
+    let proposal = Lottery::new(&[all], |item| weighted.amplitude(item).powi(2))?;
+    let (tables, mut stream) = (Tables { killing, weighted, proposal }, stream(0, 0));
+    let minors = (0..PILOT_TRIES).map(|_| tables.propose(&mut stream, work, &mut Vec::new()));
+    let chance = minors.sum::<Result<f64>>()? / PILOT_TRIES as f64;
+    ensure!(chance >= LEAST_CHANCE, Unsupported, "method \"restart\" would accept too few sets");
+    let seconds = forest::offer(request, &tables.killing, tries / chance);
+    Ok(Plan {
+        seconds,
+        error_bound: 0.0,
+        build: Box::new(|_| Ok(Box::new(Restart(Arc::new(tables))))),
+    })
+}
+
+impl Tables {
+    /// Proposes a set, and gives its chance of acceptance.
+    fn propose(&self, stream: &mut Stream, work: &Work, set: &mut Vec<usize>) -> Result<f64> {
+        let (laplacian, k) = (&*self.killing.laplacian, self.killing.wanted().unwrap_or(0));
+        set.clear();
+        set.make_room(k)?;
+        set.extend((0..k).map(|_| self.proposal.pick(&(0..laplacian.size()), stream)));
+        set.sort_unstable();
+        if k == 1 {
+            Ok(1.0)
+        } else if set.windows(2).any(|pair| pair[0] == pair[1])
+            || laplacian.whole_component(set)?.is_some()
+        {
+            Ok(0.0)
+        } else {
+            Ok(linalg::log_det(&mut self.weighted.unit.square(set)?, set, true, work)?.exp())
+        }
+    }
+}
+
+impl Method for Restart {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        while self.0.propose(stream, work, out)? <= stream.random() {
+            work.tick("drawing", 0, 0)?;
+        }
+        Ok(())
+    }
+
+    fn fork(&self) -> Result<Box<dyn Method>> {
+        Ok(Box::new(Self(self.0.clone())))
+    }
+
+    fn error_bound(&self) -> f64 {
+        0.0
+    }
+}
