@@ -82,8 +82,8 @@ pub(super) fn climb(
             Some(oldest) => oldest,
             None => Secant { step: blank()?, fall: blank()?, curvature: 0.0 },
         };
-        subtract(&next.point, &here.point, &mut secant.step);
-        subtract(&here.gradient, &next.gradient, &mut secant.fall);
+        subtract(&next.point, &here.point, &mut secant.step, work)?;
+        subtract(&here.gradient, &next.gradient, &mut secant.fall, work)?;
         secant.curvature = dot(&secant.step, &secant.fall);
         if secant.curvature > 0.0 {
             secants.push_back(secant);
@@ -98,8 +98,9 @@ pub(super) fn climb(
     Ok(Summit { point: here.point, value: here.value, iterations, converged })
 }
 
-fn subtract(left: &[f64], right: &[f64], out: &mut [f64]) {
+fn subtract(left: &[f64], right: &[f64], out: &mut [f64], work: &Work) -> Result<()> {
     out.iter_mut().zip(left.iter().zip(right)).for_each(|(out, (left, right))| *out = left - right);
+    work.tick(STAGE, 0, 0)
 }
 
 /// The two-loop recursion: the inverse curvature that the secants imply, times the gradient.
@@ -148,6 +149,7 @@ fn search(
             break;
         }
         next.point.copy_from_slice(&here.point);
+        work.tick(STAGE, 0, 0)?;
         axpy(length, direction, &mut next.point);
         next.value = objective.evaluate(&next.point, &mut next.gradient, work)?;
         let gains = next.value > here.value + LEAST_GAIN * length * slope;

@@ -38,6 +38,14 @@ fn every_method_follows_the_law() {
 }
 
 #[test]
+fn a_k_of_zeros_draws_nothing() {
+    let kernel = dense(&[0.0; 9], Marginal, true).unwrap();
+    for method in ["lu", "spectral"] {
+        assert!(sampler(&kernel, None, &by(method)).unwrap().draw().unwrap().is_empty());
+    }
+}
+
+#[test]
 fn an_expected_size_is_met_beside_eigenvalues_of_one() {
     let kernel = dense(&with_spectrum(&SPECTRA[1], 3), Marginal, true).unwrap();
     let options = SamplerOptions { expected_size: Some(4.2), ..by("spectral") };

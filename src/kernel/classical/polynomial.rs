@@ -59,7 +59,7 @@ pub fn orthogonal_polynomial(
                 _ => places[item] * earlier[(degree - 1) * n + item],
             };
         }
-        let mut orthogonal = false;
+        let (mut orthogonal, negligible) = (false, NEGLIGIBLE_SHARE * ((degree + 1) as f64).sqrt());
         for pass in 0..MOST_PASSES {
             // In exact arithmetic only the last two polynomials have a share in the next.
             for known in earlier.chunks_exact(n).rev().take(if pass == 0 { 2 } else { degree }) {
@@ -68,7 +68,7 @@ pub fn orthogonal_polynomial(
             }
             let kept = normalise(next);
             orthogonal = match pass {
-                0 => probes.iter().all(|probe| dot(probe, next).abs() < NEGLIGIBLE_SHARE),
+                0 => probes.iter().all(|probe| dot(probe, next).abs() < negligible),
                 _ => kept > 0.7,
             };
             if orthogonal {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result, ensure, failure};
 use crate::infer::general::Spectrum;
+use crate::infer::marginal::dense::still_wanted;
 use crate::infer::marginal::draw::solution_seconds;
 use crate::infer::marginal::modes::{
     Modes, NEARLY_CERTAIN, Reduced, is_symmetric_marginal, reduce, reduce_directly,
 };
 use crate::kernel::Form;
-use crate::kernel::classical::check_dense;
+use crate::kernel::classical::{check_dense, projection_rank};
 use crate::law::{Law, Size};
 use crate::linalg::log_elementary;
 use crate::memory;
@@ -48,13 +49,27 @@ const fn chain(name: &'static str, plan: Planner) -> MethodEntry {
 fn plan_spectral<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
     let (law, kernel) = (&request.law, &request.law.kernel);
     let (n, r, cost) = (kernel.size() as f64, kernel.rank_bound() as f64, kernel.cost());
-    let mut seconds = 2e-5 + n * r * (3e-8 + r * 1e-10) + r * r * (8e-8 + r * 2e-10);
+    // Anything but K's own process takes a second decomposition.
+    let decompositions = if is_own_process(law) { 1.0 } else { 2.5 };
+    let mut seconds = 2e-5 + decompositions * r * (n * (8e-9 + r * 4e-11) + r * (3e-8 + r * 3e-11));
     if kernel.features().is_none() {
         check_dense(kernel.size())?;
         seconds += n * (cost.row + n * cost.entry);
     }
-    seconds += request.draws * spectral::draw_seconds(law, kernel.rank_bound());
+    let mut size = law.size;
+    if is_own_process(law) {
+        let mut chances = memory::zeroed(kernel.size())?;
+        let rank = projection_rank(&**kernel).map(|rank| Ok(rank as f64));
+        let trace = || kernel.diagonal(0, &mut chances).map(|()| chances.iter().sum());
+        size = Size::Any { expected: Some(rank.unwrap_or_else(trace)?) };
+    }
+    seconds +=
+        request.draws * spectral::draw_seconds(&Law { size, ..law.clone() }, kernel.rank_bound());
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(|work| exact("spectral", request, work)) })
+}
+
+fn is_own_process(law: &Law) -> bool {
+    law.size == Size::Any { expected: None } && law.quality.is_none() && law.include.is_empty()
 }
 
 fn plan_banded<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
@@ -82,10 +97,14 @@ fn general_plan<'a>(
     (entry.ok_or_else(|| slower(name))?.plan)(request, to_beat, work)
 }
 
-/// An exact method on L, or, if there is none, draws from the eigenvectors that have shown that.
+/// An exact method on L, or draws from K's eigenvectors if there is no L or no need for one.
 fn exact(name: &str, request: &Request, work: &Work) -> Result<Box<dyn Method>> {
     let law = &request.law;
-    let modes = match reduce(law, work)? {
+    let reduced = match is_own_process(law) && law.kernel.features().is_none() {
+        true => Reduced::Mixed(Modes::of(&*law.kernel, work)?),
+        false => reduce(law, work)?,
+    };
+    let modes = match reduced {
         Reduced::Likelihood(law) => {
             return Ok(choose(&Request { law, ..request.clone() }, Some(name), false, work)?.1);
         }
@@ -107,7 +126,9 @@ fn plan_chain<'a>(name: &str, request: &'a Request, to_beat: f64, work: &Work) -
         reduce(&request.law, work)?
     } else {
         let conversion = solution_seconds(request.law.kernel.size() as f64);
-        if name == "swap" || request.tolerance == 0.0 || 1e-3 + 2.0 * conversion > to_beat {
+        let k = still_wanted(&request.law).unwrap_or(0) as f64;
+        let least = 1e-4 + 1.5 * conversion + request.draws * k * k * (1e-7 + k * 2e-9);
+        if name == "swap" || request.tolerance == 0.0 || least > to_beat {
             return Err(slower(name));
         }
         Reduced::Likelihood(reduce_directly(&request.law, work)?.ok_or_else(|| slower(name))?)

@@ -11,4 +11,5 @@ pub(super) use probabilities::probabilities;
 pub(crate) use process::{Loaded, Process};
 pub(super) use process::{log_odds, marginal_features};
 pub use size::SizeMoments;
-pub(super) use size::{check_possible, eigenvalues, size_law, still_wanted};
+pub(crate) use size::still_wanted;
+pub(super) use size::{check_possible, eigenvalues, size_law};
