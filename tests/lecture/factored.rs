@@ -5,8 +5,8 @@ use std::sync::Arc;
 use kdpp::kernel::Form::{self, Likelihood, Marginal};
 use kdpp::{Conditions, ErrorKind, Kernel, SamplerOptions};
 
-use crate::common::assert_fails;
 use crate::common::law::*;
+use crate::common::{assert_close, assert_fails};
 use crate::fixtures::*;
 
 const N: usize = 45;
@@ -74,7 +74,7 @@ fn many_items_have_the_inclusion_that_eigenvalues_give() {
         let mut sampler =
             sampler(&dense(entries, *form, false).unwrap(), Some(k), &options).unwrap();
         let inclusion = sampler.inclusion().unwrap();
-        crate::common::assert_close(inclusion.iter().sum(), k as f64, 1e-9);
+        assert_close(inclusion.iter().sum(), k as f64, 1e-9);
         let p = inclusion_p_value(&inclusion, &sampler.draw_many(1500).unwrap(), 1500);
         assert!(p > SIGNIFICANCE, "k = {k}: p = {p:e}");
     }
@@ -91,6 +91,10 @@ fn what_one_factorisation_cannot_serve_is_still_drawn_or_refused() {
     let thin = dense(&gram(&uniform(200 * 4, 2), 200), Likelihood, true).unwrap();
     assert_eq!(sampler(&thin, Some(4), &by("lu")).unwrap().draw().unwrap().len(), 4);
     assert_fails(sampler(&thin, Some(5), &by("lu")), ErrorKind::Infeasible, &["rank"]);
+    let sure = matrix(N, |i, j| f64::from(i == j) * if i == 0 { 1.0 - 1e-16 } else { 0.9 });
+    let without = SamplerOptions { conditions: given(&[], &[0]), draws: 100, ..by("lu") };
+    let outcome = sampler(&dense(&sure, Marginal, false).unwrap(), Some(N - 4), &without);
+    assert_fails(outcome, ErrorKind::Infeasible, &["excluded"]);
     // Two eigenvalues of this K are 1, so it has no L.
     assert_spread_law(&menagerie()[4], 0, Some(3), &by("lu"));
 }

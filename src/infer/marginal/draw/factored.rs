@@ -61,6 +61,10 @@ impl Factored {
         };
         let matrix = converted.as_ref().unwrap_or(&pencil.matrix);
         let forced = (0..log_odds.len()).filter(|&row| odds(row) == f64::INFINITY);
+        // A conversion leaves rounding where a condition is impossible.
+        if converted.is_some() && forced.clone().any(|row| matrix[(row, row)] < 1.0 / MOST_GROWTH) {
+            return Err(unsuited());
+        }
         let rows = memory::collected(forced.chain(free.iter().copied()))?;
         let factorise = |log_z: f64| {
             let root =
@@ -172,7 +176,7 @@ impl<'a> Pilot<'a> {
         Ok(stages.draw(items, *most, SLACK, stream, room, work)?.len())
     }
 
-    /// The stages at a scale that makes `wanted` a usual size.
+    /// The stages at a scale that makes `wanted` a usual size, and has been seen to allow it.
     fn scale(
         &mut self,
         wanted: usize,
@@ -188,15 +192,17 @@ impl<'a> Pilot<'a> {
                 return Err(unsuited());
             }
             let stages = latest.insert(factorise(log_z)?);
-            let (mut sum, mut squares) = (0.0, 0.0);
+            let (mut sum, mut squares, mut least, mut most) = (0.0, 0.0, usize::MAX, 0);
             for _ in 0..count as usize {
                 let size = self.size(stages)?;
                 if size > self.most && sum == 0.0 {
                     return Ok(Moments { mean: size as f64, variance: size as f64 / 4.0 });
                 }
                 (sum, squares) = (sum + size as f64, squares + (size * size) as f64);
-                seen |= size == wanted;
+                (least, most, seen) = (least.min(size), most.max(size), seen || size == wanted);
             }
+            // The sizes of a symmetric kernel have no gaps, but those of another may all be even, say.
+            seen |= self.symmetric && (least..=most).contains(&wanted);
             let mean = sum.max(0.5) / count;
             let variance = ((squares - sum * sum / count) / (count - 1.0)).max(0.5 / count);
             // A mean that is x deviations off takes exp(x² / 2) times the attempts. It will do if
@@ -210,9 +216,9 @@ impl<'a> Pilot<'a> {
             })
         })?;
         let stages = latest.ok_or_else(unsuited)?;
-        // The sizes of a symmetric kernel cluster, but those of another may all be even, say.
+
         for _ in 0..(20.0 * usual).max(5.0 * self.affordable) as usize {
-            if seen || self.symmetric || self.size(&stages)? == wanted {
+            if seen || self.size(&stages)? == wanted {
                 return Ok(stages);
             }
         }
