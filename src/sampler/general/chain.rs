@@ -71,7 +71,7 @@ impl Chain {
             ordered: memory::with_capacity(k)?,
             factor: memory::zeroed(area)?,
             core: 0,
-            window: Window::new(round_length),
+            window: Window::new(round_length)?,
             slots: Vec::with_capacity(round_length),
             places: Vec::with_capacity(round_length),
             pool: Vec::with_capacity(pool),

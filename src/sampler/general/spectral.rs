@@ -24,6 +24,8 @@ use crate::work::Work;
 
 /// A factor with more values than this, of a kernel that holds no features, must be far faster.
 const MODEST_VALUES: usize = 1 << 25;
+/// The share of the cost that is left once there is a factor.
+const UNPAID: f64 = 0.8;
 
 /// Offers the cost of a kernel of full rank, without looking at it.
 pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
@@ -87,7 +89,7 @@ pub(super) fn plan_low_rank<'a>(
     };
     let (mut affordable, mut step) = (0, limit.next_power_of_two());
     while step > 0 {
-        if affordable + step <= limit && seconds(request, affordable + step) <= to_beat {
+        if affordable + step <= limit && UNPAID * seconds(request, affordable + step) <= to_beat {
             affordable += step;
         }
         step /= 2;
@@ -99,8 +101,7 @@ pub(super) fn plan_low_rank<'a>(
     let weighted = Arc::new(Weighted::new(law, work)?);
     let factor = Factor::new(&weighted, Some(slack(request)), affordable, work)?;
     let factor = factor.ok_or_else(|| Factor::past_limit(law))?;
-    // The factor is paid for.
-    let seconds = 0.8 * seconds(request, factor.rank());
+    let seconds = UNPAID * seconds(request, factor.rank());
     let build = move |work: &Work| from_factor(request, factor, work);
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
 }

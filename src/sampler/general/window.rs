@@ -2,6 +2,9 @@
 
 use faer::MatRef;
 
+use crate::error::Result;
+use crate::memory;
+
 /// A lower triangular factor whose rows can be reordered. Each row has an id.
 pub(super) struct Window {
     most: usize,
@@ -15,13 +18,9 @@ pub(super) struct Window {
 
 impl Window {
     /// Space for up to `most` rows.
-    pub fn new(most: usize) -> Self {
-        Self {
-            most,
-            factor: vec![0.0; most * most],
-            ids: Vec::with_capacity(most),
-            row: vec![0.0; most],
-        }
+    pub fn new(most: usize) -> Result<Self> {
+        let (factor, row) = (memory::zeroed(most * most)?, memory::zeroed(most)?);
+        Ok(Self { most, factor, ids: memory::with_capacity(most)?, row })
     }
 
     /// Starts from a factor, with ids in order.

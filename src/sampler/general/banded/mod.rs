@@ -87,8 +87,7 @@ fn seconds(Request { law, draws, .. }: &Request, work: &Work) -> Result<f64> {
         Size::Any { .. } if *draws > 4.0 && n > 256.0 => (rough_size(law, work)?, 1.0),
         Size::Any { .. } => (n / 4.0, 1.0),
     };
-    let set_up =
-        5e-5 + n * (cost.row + 1.5e-6 + n * (0.5 * cost.entry + 4e-9 + 0.55 * n * PRODUCT));
+    let set_up = 5e-5 + n * (cost.row + 1.5e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
     // Most of the chosen columns are among the first, which few reflections reach.
     let draw = tries * n.min(16.0 * k) * 8e-8
         + n * k * (8e-9 + 0.7 * n.min(2.0 * k + 200.0) * PRODUCT)
