@@ -75,6 +75,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn too_many_weights_are_refused_unread() {
+        let refusal = Alias::new(std::iter::repeat_n(1.0, 1 << 32)).err().unwrap();
+        assert_eq!(refusal.kind(), crate::ErrorKind::TooLarge);
+    }
+
+    #[test]
     fn the_cells_add_up_to_the_weights() {
         let mut stream = crate::random::stream(1, 0);
         for count in 1..60 {

@@ -52,7 +52,7 @@ struct Banded {
     projection: Projection,
 }
 
-pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
+pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
     let (law, n) = (&request.law, request.law.kernel.size());
     ensure!(
         !matches!(law.size, Size::Any { expected: Some(_) }),
@@ -77,17 +77,19 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
             None => spectral::build(request, weighted, work),
         }
     };
-    Ok(Plan { seconds: seconds(request, work)?, error_bound: 0.0, build: Box::new(build) })
+    Ok(Plan { seconds: seconds(request, to_beat, work)?, error_bound: 0.0, build: Box::new(build) })
 }
 
-fn seconds(Request { law, draws, .. }: &Request, work: &Work) -> Result<f64> {
+fn seconds(Request { law, draws, .. }: &Request, to_beat: f64, work: &Work) -> Result<f64> {
     let (n, cost) = (law.kernel.size().next_multiple_of(WIDTH) as f64, law.kernel.cost());
+    let set_up = 5e-5 + n * (cost.row + 1.5e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
     let (k, tries) = match law.size {
         Size::Fixed(k) => (k as f64, 1.0 + 2.0 * (k as f64).min(n - k as f64).sqrt()),
-        Size::Any { .. } if *draws > 4.0 && n > 256.0 => (rough_size(law, work)?, 1.0),
+        Size::Any { .. } if *draws > 4.0 && n > 256.0 && set_up < to_beat => {
+            (rough_size(law, work)?, 1.0)
+        }
         Size::Any { .. } => (n / 4.0, 1.0),
     };
-    let set_up = 5e-5 + n * (cost.row + 1.5e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
     // Most of the chosen columns are among the first, which few reflections reach.
     let draw = tries * n.min(16.0 * k) * 8e-8
         + n * k * (8e-9 + 0.7 * n.min(2.0 * k + 200.0) * PRODUCT)
