@@ -10,7 +10,7 @@ from library import call, ffi, lib
 from numpy.typing import NDArray
 from watch import Case, Job, best, calling, drawing, including, make, making, options
 
-SIZES, SMALL = (1_000, 10_000, 100_000), (300, 3_000, 20_000)
+SIZES, SMALL = (600, 6_000, 60_000), (300, 2_000, 8_000)
 METHODS = ("forest", "elimination", "restart", "spectral", "down-up")
 
 Ends = NDArray[np.uint64]
@@ -41,6 +41,12 @@ SHAPES: dict[str, Callable[[int], Ends]] = {
     "social": social,
     "rugged mesh": lambda n: lattice(isqrt(n), isqrt(n)),
 }
+
+
+# The powers of n in the cost of a factor, and of a draw. On a strip, walks lengthen until
+# elimination takes over.
+FACTORING = {"mesh": 1.5, "strip": 1, "social": 3, "rugged mesh": 1.5}
+DRAWING = {"mesh": 1, "strip": 1.5, "social": 1, "rugged mesh": 1.5}
 
 
 @cache
@@ -83,13 +89,14 @@ def spaced(n: int, count: int) -> NDArray[np.uint64]:
 
 
 def vertices(shape: str) -> Iterator[Case]:
-    """The pseudo-inverse. A factor of a mesh costs n^1.5, and one of a social graph n^3."""
-    factoring = {"strip": 1, "social": 3}.get(shape, 1.5)
-    growing = 1 if shape in ("mesh", "social") else factoring
+    """The pseudo-inverse."""
+    factoring, growing = FACTORING[shape], DRAWING[shape]
+    # Methods that work from entries would be imprecise on a rugged graph.
+    methods = METHODS[:3] if shape.startswith("rugged") else METHODS
 
     def draw(name: str, job: Plan, exponent: float = growing, sizes: Sizes = SIZES) -> Case:
         prepare = afresh(shape, "laplacian_pinv", job)
-        return Case(f"{shape}: {name}", sizes, prepare, exponent, METHODS)
+        return Case(f"{shape}: {name}", sizes, prepare, exponent, methods)
 
     def answer(name: str, job: Plan, sizes: Sizes = SIZES) -> Case:
         return Case(f"{shape}: {name}", sizes, afresh(shape, "laplacian_pinv", job), factoring)
@@ -102,7 +109,7 @@ def vertices(shape: str) -> Iterator[Case]:
 
     yield draw("k = 1", lambda kernel, _: drawing(kernel, 1))
     yield draw("k = 1, 300 draws", lambda kernel, _: drawing(kernel, 1, 300), sizes=SMALL)
-    yield draw("k = 10, 300 draws", lambda kernel, _: drawing(kernel, 10, 300), sizes=SMALL)
+    yield draw("k = 10, 100 draws", lambda kernel, _: drawing(kernel, 10, 100), sizes=SMALL)
     yield draw("k = 200", lambda kernel, _: drawing(kernel, 200))
     yield draw("k = rank / 2", lambda kernel, rank: drawing(kernel, rank // 2), growing + 0.5)
     yield draw("k = rank - 1", lambda kernel, rank: drawing(kernel, rank - 1))
@@ -120,7 +127,7 @@ def vertices(shape: str) -> Iterator[Case]:
 
 def edges(shape: str) -> Iterator[Case]:
     """Spanning trees, and the graph's own calls."""
-    factoring = {"strip": 1, "social": 3}.get(shape, 1.5)
+    factoring = FACTORING[shape]
 
     def case(name: str, job: Plan, exponent: float = 1) -> Case:
         return Case(f"{shape}: {name}", SIZES, afresh(shape, "spanning_tree", job), exponent)
@@ -139,11 +146,15 @@ def edges(shape: str) -> Iterator[Case]:
             "graph_commute_time", graph(shape, n), 0, n // 2, options(), np.empty(1)
         )
 
-    drawn = factoring if shape.startswith("rugged") else 1
-    yield case("a spanning tree", drawing, drawn)
-    yield case("with quality", lambda kernel, k: drawing(kernel, k, quality=uneven(kernel)), drawn)
+    yield case("a spanning tree", drawing, DRAWING[shape])
+    yield case("with quality", lambda kernel, k: drawing(kernel, k, quality=uneven(kernel)), 1.5)
     yield case("the best tree", best)
-    yield case("the edges' probabilities", including, factoring)
+    yield Case(
+        f"{shape}: the edges' probabilities",
+        SMALL,
+        afresh(shape, "spanning_tree", including),
+        factoring,
+    )
     yield Case(f"{shape}: reading an edge list", SIZES, parsing)
     yield Case(f"{shape}: nearest", SIZES, nearest)
     yield Case(f"{shape}: commute time", SIZES, commuting, factoring)

@@ -137,6 +137,20 @@ fn larger_graphs_give_the_inclusion_probabilities() {
     }
 }
 
+/// Heights are found closely for a few exclusions, roughly for peaks, and exactly for a wide gap.
+#[test]
+fn every_kind_of_guide_gives_the_inclusion_probabilities() {
+    let kernel = Sketch::path(200).spanning(0.3).kernel(Combinatorial);
+    let peaks = Vec::from_iter((0..200).map(|item| if item % 50 == 7 { 12.0 } else { 1.0 }));
+    let [few, gap] =
+        [vec![0, 90], Vec::from_iter(0..90)].map(|exclude| conditioned(&[], &[], &exclude));
+    for options in [few, conditioned(&peaks, &[], &[3]), gap] {
+        let mut sampler = sampler(&kernel, Some(12), &by("forest", &options)).unwrap();
+        let (items, inclusion) = (sampler.draw_many(3_000).unwrap(), sampler.inclusion().unwrap());
+        assert!(inclusion_p_value(&inclusion, &items, 3_000) > SIGNIFICANCE);
+    }
+}
+
 #[test]
 fn many_draws_of_a_few_vertices_restart() {
     let (sketch, items) = (Sketch::grid(12).spanning(1.0), [0, 1, 13, 60, 77, 143]);
@@ -159,7 +173,10 @@ fn many_draws_of_a_few_vertices_restart() {
         [5, 200].map(|k| sampler(&mesh, Some(k), &many).unwrap().method()),
         ["restart", "forest"]
     );
-    let wide = sketch.spanning(8.0).kernel(Normalized);
+    let wide = sketch.spanning(30.0).kernel(Normalized);
+    let mut single = sampler(&wide, Some(1), &by("restart", &many)).unwrap();
+    let (items, inclusion) = (single.draw_many(20_000).unwrap(), single.inclusion().unwrap());
+    assert!(inclusion_p_value(&inclusion, &items, 20_000) > SIGNIFICANCE);
     assert_fails(sampler(&wide, Some(2), &options), ErrorKind::Unsupported, &["precision"]);
 }
 

@@ -196,6 +196,14 @@ fn a_long_ladder_is_quick() {
         let mut sampler = sampler(&trees(&graph), None, &SamplerOptions::default()).unwrap();
         assert!(is_spanning(&graph, &sampler.draw().unwrap()));
         assert_close(sampler.inclusion().unwrap()[50_000], 1.0 / 3f64.sqrt(), 1e-10);
+        // With light rungs, the best tree is both rails and the heaviest rung.
+        let mut options = BestOptions::default();
+        let quality = |edge: usize| {
+            if edge < 100_000 { 1.0 / (2.0 + edge.abs_diff(777) as f64) } else { 1.0 }
+        };
+        options.conditions.quality =
+            Some(Arc::new(Vec::from_iter((0..graph.edges()).map(quality))));
+        assert_eq!(best(&trees(&graph), 199_999, &options).unwrap()[..2], [777, 100_000]);
     });
 }
 

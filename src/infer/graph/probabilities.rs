@@ -9,6 +9,7 @@ use crate::graph::factor::Scalar;
 use crate::infer::Probabilities;
 use crate::kernel::graph::Minor;
 use crate::law::Law;
+use crate::memory;
 use crate::scaling::Fourier;
 use crate::work::Work;
 
@@ -66,14 +67,9 @@ pub(super) fn new(law: &Law, work: &Work) -> Result<Box<dyn Probabilities>> {
 }
 
 impl Normalised {
-    /// Adds `weight` times each item's inclusion probability under the DPP at a turned scale.
-    fn add_inclusion(
-        &self,
-        turn: Complex64,
-        weight: Complex64,
-        out: &mut [f64],
-        work: &Work,
-    ) -> Result<()> {
+    /// `weight` times each item's inclusion probability under the DPP at a turned scale.
+    fn part(&self, (turn, weight): (Complex64, Complex64), work: &Work) -> Result<Vec<f64>> {
+        let mut out = memory::zeroed(self.killing.laplacian.size())?;
         let (laplacian, rates) = (&*self.killing.laplacian, self.killing.rates(self.log_z));
         let factor = self.killing.factor(self.log_z, turn, work)?;
         let (diagonal, (response, energies)) =
@@ -82,11 +78,11 @@ impl Normalised {
             let energy = energies[laplacian.network.component_of(nodes.start).0];
             for node in nodes.clone() {
                 let centred = diagonal[node] - response[node] * (response[node] * energy.inverse());
-                out[laplacian.network.vertex(node)] +=
+                out[laplacian.network.vertex(node)] =
                     (weight * turn * (centred * rates(node).unwrap_or(0.0))).re;
             }
         }
-        Ok(())
+        Ok(out)
     }
 }
 
@@ -107,8 +103,18 @@ impl Probabilities for Normalised {
 
     fn inclusion(&mut self, out: &mut [f64], work: &Work) -> Result<()> {
         out.fill(0.0);
-        for &(turn, weight) in &self.terms {
-            self.add_inclusion(turn, weight, out, work)?;
+        let mut states = vec![(); work.threads()];
+        for terms in self.terms.chunks(work.threads()) {
+            let mut parts = vec![Vec::new(); terms.len()];
+            work.for_each(
+                "summing",
+                parts.iter_mut().zip(terms),
+                &mut states,
+                |(), (part, &term), work| self.part(term, work).map(|found| *part = found),
+            )?;
+            for part in parts {
+                out.iter_mut().zip(part).for_each(|(sum, own)| *sum += own);
+            }
         }
         out.iter_mut().for_each(|probability| *probability = probability.clamp(0.0, 1.0));
         for &node in &self.killing.pins {

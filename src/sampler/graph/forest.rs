@@ -40,7 +40,9 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
 
 /// What the draws take if walks are brisk.
 pub(super) fn seconds(request: &Request, killing: &Killing) -> f64 {
-    FORESTS * (1.0 + request.draws) * 3.0 * killing.laplacian.size() as f64 * STEP_SECONDS
+    // A small size takes more pilots.
+    let tuning = 1.0 + 4.0 / killing.wanted().unwrap_or(1).max(1) as f64;
+    FORESTS * (tuning + request.draws) * 3.0 * killing.laplacian.size() as f64 * STEP_SECONDS
 }
 
 /// Some seconds, or a figure in proportion to them that keeps the general methods out. Those need a
@@ -106,7 +108,7 @@ fn build(
         walk::if_in_time(tuned.map(|()| Forest::boxed(killing.clone(), walks, error_bound)))
     };
 
-    let brisk = 2e4 + 30.0 * (network.nodes() + network.heads.len()) as f64;
+    let brisk = 2e3 + 12.0 * (network.nodes() + network.heads.len()) as f64;
     if let Some(method) = by_walks(brisk)? {
         return Ok(method);
     }

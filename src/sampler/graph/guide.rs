@@ -18,10 +18,21 @@ use crate::memory;
 use crate::random::Stream;
 use crate::work::Work;
 
-/// The part of π with which a walk stops, under rough heights.
-const STOPPING: f64 = 0.5;
-/// If rough heights take more steps of conjugate gradients than this, exact ones are sooner found.
-const MOST_STEPS: usize = 64;
+/// How hard to look for heights with conjugate gradients.
+struct Search {
+    /// The part of π with which walks stop.
+    stopping: f64,
+    /// Whether to ignore the peaks of the rates. Heights for lower rates serve too.
+    flattens: bool,
+    most_steps: usize,
+}
+
+/// Heights under which few walks fail, and then ones that are easier to find. After that, exact
+/// ones are sooner found.
+const SEARCHES: [Search; 2] = [
+    Search { stopping: 0.85, flattens: false, most_steps: 16 },
+    Search { stopping: 0.5, flattens: true, most_steps: 64 },
+];
 
 pub(super) struct Guide {
     starts: Lottery,
@@ -35,8 +46,13 @@ impl Guide {
     pub fn new(killing: &Killing, log_z: f64, work: &Work) -> Result<Self> {
         let (network, portions) = (&*killing.laplacian.network, killing.laplacian.portions()?);
         let (mut heights, rates) = (memory::zeroed(network.nodes())?, killing.rates(log_z));
-        let is_rough = find_roughly(killing, log_z, &mut heights, work)?;
-        if !is_rough {
+        let mut stopping = None;
+        for search in &SEARCHES {
+            if stopping.is_none() && find_roughly(killing, log_z, search, &mut heights, work)? {
+                stopping = Some(search.stopping);
+            }
+        }
+        if stopping.is_none() {
             for nodes in &killing.live {
                 heights[nodes.clone()].copy_from_slice(&portions[nodes.clone()]);
             }
@@ -46,7 +62,7 @@ impl Guide {
         }
         killing.pins.iter().for_each(|&node| heights[node] = 0.0);
 
-        let stopping = if is_rough { STOPPING } else { 0.99 };
+        let stopping = stopping.unwrap_or(0.99);
         let (mut weights, mut pulls) =
             (memory::with_capacity(heights.len())?, memory::with_capacity(network.heads.len())?);
         for (node, height) in heights.iter().enumerate() {
@@ -88,23 +104,29 @@ impl Guide {
     }
 }
 
-/// Looks for heights that are nearly level, and says whether it found any. Heights for lower rates
-/// serve too, so it ignores the included nodes and the peaks of the rates, which would slow it.
-fn find_roughly(killing: &Killing, log_z: f64, heights: &mut [f64], work: &Work) -> Result<bool> {
+/// Looks for heights that are nearly level, and says whether it found any. It ignores the included
+/// nodes, which would slow it.
+fn find_roughly(
+    killing: &Killing,
+    log_z: f64,
+    search: &Search,
+    heights: &mut [f64],
+    work: &Work,
+) -> Result<bool> {
     let (network, portions) = (&*killing.laplacian.network, killing.laplacian.portions()?);
     let rate = killing.rates(log_z);
     let mut rates = memory::collected((0..network.nodes()).map(|node| rate(node).unwrap_or(0.0)))?;
-    for nodes in &killing.live {
+    for nodes in killing.live.iter().filter(|_| search.flattens) {
         flatten(&mut rates[nodes.clone()], &portions[nodes.clone()]);
     }
     let mut gradients = Gradients::new(network, |node| Some(rates[node]))?;
-    gradients.most_steps = MOST_STEPS;
+    gradients.most_steps = search.most_steps;
     for nodes in &killing.live {
         let level = rates[nodes.clone()].iter().sum::<f64>().recip();
         nodes.clone().for_each(|node| heights[node] = portions[node] - level * rates[node]);
         let will_do = |residual: &[[f64; 1]]| {
             let mut pairs = residual.iter().zip(&portions[nodes.clone()]);
-            pairs.all(|([residual], portion)| *residual < 0.9 * (1.0 - STOPPING) * portion)
+            pairs.all(|([residual], portion)| *residual < 0.9 * (1.0 - search.stopping) * portion)
         };
         let own = &mut heights[nodes.clone()];
         if !level.is_finite()
@@ -118,7 +140,7 @@ fn find_roughly(killing: &Killing, log_z: f64, heights: &mut [f64], work: &Work)
             let drop = |(next, weight): (usize, f64)| weight * (heights[node] - heights[next]);
             let outflow =
                 network.neighbours(node).map(drop).sum::<f64>() + rates[node] * heights[node];
-            outflow >= STOPPING * portions[node]
+            outflow >= search.stopping * portions[node]
         };
         if !nodes.clone().all(is_high_enough) {
             return Ok(false);

@@ -78,9 +78,11 @@ pub(super) fn tune(
     let (log_z, _) = scaling::tune(aim, killing.rank, start, killing.highest, |log_z| {
         let found = pilots.moments(log_z, effort)?;
         // From this near, one more step lands close enough to need no pilot.
-        let is_near = (found.mean - size as f64).abs() < 4.0 * found.variance.sqrt();
-        if is_casual && is_near && pilots.slope > 0.6 && size.min(killing.rank - size) > 30 {
-            last_step = pilots.step_to(size as f64, found.mean);
+        let step = pilots.step_to(size as f64, found.mean);
+        let is_near =
+            (found.mean - size as f64).abs() < 4.0 * found.variance.sqrt() && step.abs() < 0.7;
+        if is_casual && is_near && pilots.slope > 0.6 && size < killing.rank {
+            last_step = step;
             return Ok(Moments { mean: size as f64, ..found });
         }
         Ok(found)
@@ -131,7 +133,7 @@ impl Pilots<'_> {
         let needed = effort.0.max(if self.slope < 0.4 {
             SAMPLE
         } else {
-            SAMPLE.min((24.0 / spread) as usize)
+            SAMPLE.min((4.0 * effort.0 as f64 / spread) as usize)
         });
         let mean = loop {
             let census = self.walks.census(self.limit, self.stream, self.work)?;

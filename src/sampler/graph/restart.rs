@@ -41,24 +41,31 @@ pub(super) fn applies(law: &Law) -> bool {
 }
 
 pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
-    let slower = "method \"restart\" would be slower";
-    let is_forced = to_beat.is_infinite();
-    ensure!(is_forced || request.draws >= 16.0, Unsupported, "{slower}");
-    let killing = Killing::new(&request.law)?;
+    let (killing, is_forced) = (Killing::new(&request.law)?, to_beat.is_infinite());
     let (network, k) = (killing.laplacian.network.clone(), killing.wanted().unwrap_or(0));
     ensure!(
-        killing.laplacian.has_precise_entries(),
+        k == 1 || killing.laplacian.has_precise_entries(),
         Unsupported,
         "method \"restart\" would lose precision with such wide weights"
     );
-    // The more draws there are, the more of an ordering they can pay for.
-    let width = network.nodes().isqrt() * (request.draws as usize / 100).clamp(10, 100);
-    ensure!(is_forced || !is_tangled(&network, width, work)?, Unsupported, "{slower}");
+    let (forests, slower) =
+        (forest::seconds(request, &killing), "method \"restart\" would be slower");
+    let ordering = 1e-7 * (network.nodes() + network.heads.len()) as f64;
+    // A front of this width makes a factor that costs about as much as all the forests.
+    let width = (2e10 * forests).cbrt() as usize;
+    ensure!(
+        is_forced || (ordering < forests && !is_tangled(&network, width, work)?),
+        Unsupported,
+        "{slower}"
+    );
 
-    let (pattern, forests) = (network.pattern(work)?, forest::seconds(request, &killing));
-    let set_up = 4.0 * pattern.factor_seconds();
+    let pattern = network.pattern(work)?;
     let tries = request.draws * (1e-6 + if k > 1 { pattern.square_seconds(k) } else { 0.0 });
-    ensure!(is_forced || 1.5 * (set_up + tries) < forests, Unsupported, "{slower}");
+    ensure!(
+        is_forced || 3.0 * pattern.factor_seconds() + 2.0 * tries < forests,
+        Unsupported,
+        "{slower}"
+    );
     let weighted = Weighted::new(&request.law, work)?;
     let all = 0..network.nodes();
     let proposal = Lottery::new(&[all], |item| weighted.amplitude(item).powi(2))?;

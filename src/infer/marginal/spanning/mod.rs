@@ -135,10 +135,21 @@ fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
     let (mut groups, mut tree) = (contracted(law, graph)?, memory::with_capacity(k)?);
     let mut order =
         memory::collected((0..graph.edges()).map(|edge| (log_weight(law, graph, edge), edge)))?;
-    work.tick("sorting the edges", 0, 0)?;
-    order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    let by_weight = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
     tree.extend_from_slice(&law.include);
-    let allowed = order.into_iter().filter(|(log, _)| log.is_finite()).map(|(_, edge)| edge);
-    tree.extend(allowed.filter(|&edge| join(&mut groups, graph, edge)));
+    // Sorting a part at a time can be cancelled, and stops when the tree is whole.
+    let mut parts = vec![&mut order[..]];
+    while let Some(part) = parts.pop().filter(|_| tree.len() < k) {
+        work.tick("sorting the edges", tree.len() as u64, k as u64)?;
+        if part.len() > 1 << 16 {
+            part.select_nth_unstable_by(part.len() / 2, by_weight);
+            let (heavier, lighter) = part.split_at_mut(part.len() / 2);
+            parts.extend([lighter, heavier]);
+        } else {
+            part.sort_unstable_by(by_weight);
+            let allowed = part.iter().filter(|(log, _)| log.is_finite()).map(|&(_, edge)| edge);
+            tree.extend(allowed.filter(|&edge| join(&mut groups, graph, edge)));
+        }
+    }
     check_reached(tree.len(), graph).map(|()| tree)
 }
