@@ -43,7 +43,9 @@ static const job jobs[] = {
     {ASCENTS, 20000, "ascents", ANY},  {ASCENTS, 300, "ascents", K},
     {ASCENTS, 300, NULL, ANY},         {POLYNOMIAL, 5000, "spectral", ANY},
     {POLYNOMIAL, 5000, NULL, ANY},     {FITTED, 1000, "spectral", K},
-    {TREE, 10000, "read", ANY},        {PINV, 10000, "read", ANY}};
+    {DENSE, 100, "banded", K},         {POINTS, 100, "banded", ANY},
+    {TREE, 20000, "tree", 1},          {TREE, 10000, "read", ANY},
+           {PINV, 10000, "read", ANY}};
 
 static size_t items[MOST];
 static double reals[MOST];

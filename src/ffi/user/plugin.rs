@@ -144,6 +144,10 @@ impl Kernel for PluginKernel {
         })
     }
 
+    fn control(&self) -> Control {
+        self.callback.control()
+    }
+
     fn fact_names(&self) -> &[&str] {
         self.callback.fact_names()
     }
