@@ -45,7 +45,7 @@ static const job jobs[] = {
     {POLYNOMIAL, 5000, NULL, ANY},     {FITTED, 1000, "spectral", K},
     {DENSE, 100, "banded", K},         {POINTS, 100, "banded", ANY},
     {SKEW, 100, "lu", K},              {MARGINAL, 100, "banded", K},
-    {DIFFUSION, 400, "sketch", K},
+    {DIFFUSION, 400, "sketch", K},     {PINV, 400, "restart", K},
     {TREE, 20000, "tree", 1},          {TREE, 10000, "read", ANY},
            {PINV, 10000, "read", ANY}};
 
