@@ -60,17 +60,17 @@ def in_dimensions(name: str, job: Callable[[int, int], Job], most: int, exponent
 
 def cases() -> Iterator[Case]:
     """Draws, then each criterion."""
-    yield in_points("a draw", drawing, 5_000_000, 1)
+    yield in_points("a draw", drawing, 1_000_000, 1)
     yield in_dimensions("a draw", drawing, 10_000, 2)
     yield Case("a draw of 20,000, by dimensions", (5, 50, 500), partial(drawing, 20_000), 2)
     yield in_points("a draw, power 5", partial(drawing, power=5.0), 100_000, 1)
-    yield in_points("a draw, power 500", partial(drawing, power=500.0), 1_000, 3)
+    yield in_points("a draw, power 500", partial(drawing, power=500.0), 300, 3)
     yield in_points("a Gaussian draw", partial(drawing, shape="gaussian"), 300, 3)
     for criterion in CRITERIA:
         for name, job in ("best", best), ("extended", extending), ("score", scoring):
             given = partial(job, criterion=criterion)
             yield in_points(f"{name}, {criterion}", given, 10_000, 2)
-            yield in_dimensions(f"{name}, {criterion}", given, 1_000, 1)
+            yield in_dimensions(f"{name}, {criterion}", given, 1_000, 1 + (criterion == "maxpro"))
     for name, job in ("best", best), ("score", scoring):
         given = partial(job, shape="matern52", criterion="entropy")
         yield in_points(f"{name}, entropy of a shape", given, 5_000, 3)

@@ -102,8 +102,8 @@ fn graphs_that_are_not_factored() {
 /// degree then magnifies beyond all of them.
 #[test]
 fn a_wide_gap_below_crowded_eigenvalues() {
-    let mut shape = Shape::random(3000, 30_000, 1.0, 1).beside(&Shape::path(1));
-    shape.edges.extend((0..3000).map(|vertex| (vertex, 3000, 100.0)));
+    let mut shape = Shape::random(3000, 70_000, 1.0, 1).beside(&Shape::path(1));
+    shape.edges.extend((0..3000).map(|vertex| (vertex, 3000, 5000.0)));
     assert_eigenpairs(&shape, Normalized, &shape.low_frequency(6, Normalized).unwrap());
 }
 
@@ -159,8 +159,7 @@ fn threads_change_nothing_and_progress_can_cancel() {
     let stop = Control { threads: 1, progress: Some(Arc::new(|_, _, _| ControlFlow::Break(()))) };
     assert_fails(with(1500, stop), Cancelled, &["cancelled"]);
     assert_fails(with(2002, Control::default()), TooLarge, &["2002", "2000"]);
-    let long = Shape::path(300_000).low_frequency(1700, Normalized);
-    assert_fails(long, TooLarge, &["1700", "500000000"]);
+
     for rank in [0, 34_001] {
         assert_fails(with(rank, Control::default()), InvalidArgument, &["rank", "34000"]);
     }

@@ -146,23 +146,37 @@ fn heavy_edges_merge_their_ends() {
 
 #[test]
 fn the_limits_are_refused() {
-    let kernel = Shape::path(700).times(&Shape::path(700)).diffusion(300.0, Normalized);
+    let kernel = Shape::path(700).times(&Shape::path(700)).diffusion(400.0, Normalized);
     let asking = |method: &str, k| {
         let options = SamplerOptions { method: Some(method.into()), ..Default::default() };
         Sampler::new(kernel.clone(), k, 1, &options)
     };
     assert_fails(asking("sketch", 1000), TooLarge, &["features", "500000000"]);
     assert_fails(asking("down-up", 5), TooLarge, &["diagonal", "600"]);
+    // No factor holds these weights, no series reaches this time, and 6,000 modes matter.
+    let mut stiff = Shape::cycle(12_000);
+    stiff.edges.iter_mut().step_by(2).for_each(|edge| edge.2 = 1e120);
+    let kernel = stiff.diffusion(0.01, Combinatorial);
+    assert_fails(kernel.log_det(&[0, 9]), TooLarge, &["terms", "1e6"]);
+    assert_fails(Sampler::new(kernel, 5, 1, &Default::default()), TooLarge, &["terms", "1e6"]);
+}
+
+#[test]
+fn the_best_set_without_a_diagonal_is_far_likelier_than_a_draw() {
+    let kernel = Shape::random(16_000, 50_000, 10.0, 1).diffusion(3.0, Normalized);
+    let drawn = Sampler::new(kernel.clone(), 8, 1, &Default::default()).unwrap().draw().unwrap();
+    let found = best(&kernel, 8, &Default::default()).unwrap();
+    assert!(kernel.log_det(&found).unwrap() > kernel.log_det(&drawn).unwrap() + 2.0);
 }
 
 #[test]
 fn draws_do_not_depend_on_what_the_kernel_was_asked_before() {
     let shape = Shape::cycle(40).times(&Shape::cycle(40));
     let [fresh, used] = [(); 2].map(|()| shape.diffusion(150.0, Normalized));
-    Sampler::new(used.clone(), 30, 1, &Default::default()).unwrap();
-    let [first, second] = [fresh, used].map(|kernel| {
-        Sampler::new(kernel, 6, 1, &Default::default()).unwrap().draw_many(20).unwrap()
-    });
+    let options = SamplerOptions { draws: 1000, ..Default::default() };
+    Sampler::new(used.clone(), 30, 1, &options).unwrap();
+    let [first, second] = [fresh, used]
+        .map(|kernel| Sampler::new(kernel, 6, 1, &options).unwrap().draw_many(20).unwrap());
     assert_eq!(first, second);
 }
 

@@ -6,6 +6,7 @@ use crate::design::table::{Levels, Points, Table};
 use crate::error::Result;
 use crate::memory::{self, Grow};
 use crate::random::Stream;
+use crate::work::Work;
 
 /// A design in the making.
 pub(super) struct Board<'a> {
@@ -77,10 +78,11 @@ impl<'a> Board<'a> {
     }
 
     /// The strata of the rows `members`, with share number `share.0` of `share.1` of the spare ones.
-    pub fn block(&self, members: &[u32], share: (usize, usize)) -> Result<Block> {
+    pub fn block(&self, members: &[u32], share: (usize, usize), work: &Work) -> Result<Block> {
         let (size, d) = (members.len(), self.levels.columns);
         let (mut columns, mut places) = (memory::with_capacity(d)?, Table::zeroed(size, d)?);
         for (column, spare) in self.spare.iter().enumerate() {
+            work.tick(super::STAGE, 0, 0)?;
             let slot = |(owner, &row): (usize, &u32)| Slot {
                 level: self.levels.at(row as usize, column),
                 owner: owner as u32,

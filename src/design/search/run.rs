@@ -46,7 +46,7 @@ impl Run<'_> {
 
     /// Anneals every new point at once, with `between_reviews` swaps a point.
     pub fn whole(&mut self, model: &mut impl Model, between_reviews: usize) -> Result<()> {
-        let mut block = self.board.block(&self.new_rows()?, (0, 1))?;
+        let mut block = self.board.block(&self.new_rows()?, (0, 1), self.work)?;
         model.load(&self.board, &block, self.work)?;
         let mut best = Record { loss: f64::INFINITY, levels: self.board.levels.copied()? };
         let stretch = Stretch {
@@ -113,7 +113,7 @@ impl Run<'_> {
                 let mut jobs = Vec::new();
                 for number in numbers {
                     let [start, end] = [number, number + 1].map(|at| at * rows.len() / blocks);
-                    let block = self.board.block(&rows[start..end], (number, blocks))?;
+                    let block = self.board.block(&rows[start..end], (number, blocks), self.work)?;
                     let stream = stream(self.stream.next_u64(), 0);
                     jobs.push(Visit { block, carried: carried.clone(), progress, stream });
                 }

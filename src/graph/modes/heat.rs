@@ -57,18 +57,17 @@ impl Row {
 impl Seconds {
     /// On balls. The `exponent` is as for [`Flow::terms`].
     pub fn on_balls(network: &Network, exponent: f64) -> Result<Self> {
-        let [whole, half] = [exponent, exponent / 2.0].map(Flow::terms);
-        let row = 1.5e-9 * (whole + 10.0) * mean_ball(network, whole)?;
-        let block = 2e-9 * (half + 10.0) * mean_ball(network, half)?;
+        let row = 1e-9 * mean_steps(network, Flow::terms(exponent))?;
+        let block = 1.5e-9 * mean_steps(network, Flow::terms(exponent / 2.0))?;
         Ok(Self { row, diagonal: block * network.nodes().div_ceil(WIDTH) as f64 })
     }
 }
 
-/// The mean number of nodes and arcs in a few balls.
-fn mean_ball(network: &Network, radius: f64) -> Result<f64> {
+/// How often a series of `radius` terms visits a node or an arc, on average over a few sources.
+fn mean_steps(network: &Network, radius: f64) -> Result<f64> {
     let size = network.nodes();
     let (mut seen_from, mut queue) = (memory::filled(size, u32::MAX)?, Vec::new());
-    let (sources, mut total) = ((size / 8..size).step_by(size.div_ceil(4).max(1)), 0);
+    let (sources, mut total) = ((size / 8..size).step_by(size.div_ceil(4).max(1)), 0.0);
     for source in sources.clone() {
         queue.clear();
         queue.try_push((source as u32, 0u32))?;
@@ -76,7 +75,9 @@ fn mean_ball(network: &Network, radius: f64) -> Result<f64> {
         let mut place = 0;
         while let Some(&(node, distance)) = queue.get(place) {
             place += 1;
-            total += 1 + network.arcs(node as usize).len();
+            // Finding the ball costs as much as a few terms.
+            let visits = radius - f64::from(distance) + 5.0;
+            total += visits * (1 + network.arcs(node as usize).len()) as f64;
             for (next, _) in network.neighbours(node as usize) {
                 if f64::from(distance) < radius && seen_from[next] != source as u32 {
                     seen_from[next] = source as u32;
@@ -85,7 +86,7 @@ fn mean_ball(network: &Network, radius: f64) -> Result<f64> {
             }
         }
     }
-    Ok(total as f64 / sources.len().max(1) as f64)
+    Ok(total / sources.len().max(1) as f64)
 }
 
 impl Heat {

@@ -4,7 +4,7 @@ use super::ladder::SMALL;
 use super::{Diffusion, Root};
 use crate::error::Result;
 use crate::graph::modes::{Flow, Heat, Modes, Seconds, WIDTH};
-use crate::graph::once;
+use crate::graph::{Laplacian, once};
 use crate::random::stream;
 use crate::work::Work;
 use crate::{linalg, memory};
@@ -48,26 +48,58 @@ impl Diffusion {
         Ok(most)
     }
 
-    /// An estimate of the trace, from one block of random features. `None` if the first few modes
-    /// would be found sooner.
-    fn trace(&self, work: &Work) -> Result<Option<f64>> {
+    /// An estimate of the trace, from one block of random features; or a number below it, if the
+    /// first few modes would be found sooner than those.
+    fn trace(&self, work: &Work) -> Result<f64> {
         let estimate = || {
             let (size, nulls) = (self.laplacian.size(), self.laplacian.network.components().len());
             let few_modes = Modes::seconds(&self.laplacian, size.min(nulls + 16), work)?;
             if size <= SMALL || WIDTH as f64 * self.feature_seconds(1.0, work)? > 2.0 * few_modes {
-                return Ok(None);
+                return self.least_trace();
             }
             let mut table = memory::zeroed(size * WIDTH)?;
             Root::new(self, work)?.features(&mut table, &mut stream(0, 0), work)?;
-            Ok(Some(linalg::dot(&table, &table) / WIDTH as f64))
+            Ok(linalg::dot(&table, &table) / WIDTH as f64)
         };
         once(&self.trace, estimate).copied()
     }
 
+    /// The trace is at least the sum of exp(-time × energy) over any orthonormal vectors (Peierls).
+    /// Here each is level on a cluster, joined by the edges that heat crosses within the time.
+    fn least_trace(&self) -> Result<f64> {
+        let Laplacian { network, mass, .. } = &self.laplacian;
+        let mut seeds = memory::filled(network.nodes(), usize::MAX)?;
+        let (mut cluster, mut trace) = (memory::with_capacity(network.nodes())?, 0.0);
+        for seed in 0..network.nodes() {
+            if seeds[seed] != usize::MAX {
+                continue;
+            }
+            seeds[seed] = seed;
+            cluster.clear();
+            cluster.push(seed);
+            let mut place = 0;
+            while let Some(&node) = cluster.get(place) {
+                for (next, weight) in network.neighbours(node) {
+                    if seeds[next] == usize::MAX
+                        && self.time() * weight > mass[node].min(mass[next])
+                    {
+                        seeds[next] = seed;
+                        cluster.push(next);
+                    }
+                }
+                place += 1;
+            }
+            let edges = cluster.iter().flat_map(|&node| network.neighbours(node));
+            let cut: f64 = edges.filter(|&(next, _)| seeds[next] != seed).map(|edge| edge.1).sum();
+            trace +=
+                (-self.time() * cut / cluster.iter().map(|&node| mass[node]).sum::<f64>()).exp();
+        }
+        Ok(trace)
+    }
+
     /// Whether the k-th eigenvalue of the kernel is sure to be far above rounding.
     pub(crate) fn is_level(&self, k: usize, work: &Work) -> Result<bool> {
-        let is_spread = |trace: f64| trace > 1.5 * k as f64 + 10.0;
-        Ok(self.exponent() < LEVEL || self.trace(work)?.is_some_and(is_spread))
+        Ok(self.exponent() < LEVEL || self.trace(work)? > 1.5 * k as f64 + 10.0)
     }
 
     /// Whether the modes that matter are far more than `most`, as the trace shows at less cost
@@ -75,6 +107,6 @@ impl Diffusion {
     pub(super) fn needs_more_than(&self, most: usize, work: &Work) -> Result<bool> {
         let nulls = self.laplacian.network.components().len() as f64;
         let is_more = |trace: f64| nulls + 4.0 * (trace - nulls - 3.0 * trace.sqrt()) > most as f64;
-        Ok(most < self.laplacian.size() && self.trace(work)?.is_some_and(is_more))
+        Ok(most < self.laplacian.size() && is_more(self.trace(work)?))
     }
 }

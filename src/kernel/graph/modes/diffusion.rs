@@ -45,7 +45,7 @@ pub struct Diffusion {
     ladder: Ladder,
     source: OnceCell<Source>,
     pub(super) on_balls: OnceCell<Seconds>,
-    pub(super) trace: OnceCell<Option<f64>>,
+    pub(super) trace: OnceCell<f64>,
 }
 
 /// Where entries come from.

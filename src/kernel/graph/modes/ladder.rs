@@ -83,8 +83,11 @@ fn count_below(modes: &Modes, nulls: usize, value: f64) -> f64 {
         return f64::INFINITY;
     }
     let known = (modes.count() - nulls) as f64;
-    let middle = modes.values.get(nulls + (modes.count() - nulls) / 2).copied().unwrap_or(0.0);
-    let power = (modes.next / middle).log2().recip().clamp(0.5, 1.25);
-    let growth = (value / modes.next).powf(power);
+    let at = |place: usize| modes.values.get(nulls + place).copied().unwrap_or(0.0);
+    let middle = at((modes.count() - nulls) / 2);
+    // On a well-knit graph they start far above 0. Copies of one value tell nothing of the start.
+    let start = if modes.next > middle * (1.0 + 1e-6) { 0.99 * at(0) } else { 0.0 };
+    let power = ((modes.next - start) / (middle - start)).log2().recip().clamp(0.5, 1.25);
+    let growth = ((value - start) / (modes.next - start)).powf(power);
     known * growth.max(1.1)
 }

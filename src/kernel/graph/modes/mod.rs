@@ -12,6 +12,7 @@ pub(crate) use costs::LEVEL;
 pub use diffusion::Diffusion;
 pub(crate) use ladder::Verdict;
 pub use low_frequency::LowFrequency;
+pub(crate) use recent::MOST_ROWS;
 pub(crate) use root::Root;
 
 use crate::kernel::Builtin;

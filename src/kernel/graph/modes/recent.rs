@@ -11,7 +11,7 @@ use crate::work::Work;
 
 /// The most values in each of the two generations: 256 MB.
 const GENERATION: usize = 1 << 25;
-const MOST_ROWS: usize = 4096;
+pub(crate) const MOST_ROWS: usize = 4096;
 const AT_ONCE: usize = 64;
 
 /// Rows by node. When the young generation is full, the old one goes.

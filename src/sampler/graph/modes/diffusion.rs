@@ -7,7 +7,7 @@
 use super::sketch::{Length, Sketch, imprecise};
 use crate::error::{Result, ensure, failure};
 use crate::graph::modes::MOST_VALUES;
-use crate::kernel::graph::modes::{Diffusion, Root, Verdict};
+use crate::kernel::graph::modes::{Diffusion, LEVEL, MOST_ROWS, Root, Verdict};
 use crate::law::Size;
 use crate::random::Stream;
 use crate::sampler::general::spectral;
@@ -66,7 +66,9 @@ impl<'a> Job<'a> {
         let (entries, k) = (self.kernel.entry_seconds(work)?, self.k as f64);
         let steps =
             self.request.draws * self.free as f64 * (6.0 - 2.0 * self.request.tolerance.ln());
-        let chain = entries.diagonal + steps * (entries.row + 1e-6 + k * (2e-8 + k * 1e-10));
+        let size = self.request.law.kernel.size();
+        let rows = if size <= MOST_ROWS { steps.min(size as f64) } else { steps };
+        let chain = entries.diagonal + rows * entries.row + steps * (1e-6 + k * (2e-8 + k * 1e-10));
         Ok((chain < seconds && self.kernel.is_level(self.k, work)?).then_some(chain))
     }
 
@@ -128,7 +130,8 @@ pub(super) fn plan_sketch<'a>(request: &'a Request, to_beat: f64, work: &Work) -
     let seconds = job.sketch_seconds(1.0, work)?;
     if job.quicker_chain(seconds, work)?.is_some() {
         let build = move |work: &Work| Ok(Box::new(job.sketch(work)?.ok_or_else(imprecise)?) as _);
-        return Ok(Plan { seconds, error_bound, build: Box::new(build) });
+        // No pilot has vouched for it, so it runs only by name or for want of another.
+        return Ok(Plan { seconds: f64::MAX, error_bound, build: Box::new(build) });
     }
     match job.sketch(work)? {
         Some(sketch) => {
@@ -146,17 +149,14 @@ pub(super) fn plan_few_modes<'a>(request: &'a Request, _: f64, work: &Work) -> R
     }
 }
 
-/// Looks further, if a sketch has turned out to be slower or impossible.
+/// Looks further, if a sketch has turned out to be slower or impossible, and the entries may be too.
 pub(super) fn plan_many_modes<'a>(
     request: &'a Request,
     to_beat: f64,
     work: &Work,
 ) -> Result<Plan<'a>> {
-    ensure!(
-        to_beat > 0.0 && Job::new(request).is_ok(),
-        Unsupported,
-        "method \"spectral\" would be slower"
-    );
+    let is_long = Job::new(request).is_ok_and(|job| job.kernel.exponent() >= LEVEL);
+    ensure!(to_beat > 0.0 && is_long, Unsupported, "method \"spectral\" would be slower");
     plan_modes(request, to_beat, work)
 }
 

@@ -21,7 +21,6 @@ use super::chosen::Chosen;
 use super::singular::{Tall, orthonormalise};
 use crate::error::{Error, Result, failure};
 use crate::graph::modes::WIDTH;
-
 use crate::kernel::graph::modes::Root;
 use crate::law::Law;
 use crate::linalg::dot;
@@ -132,7 +131,6 @@ impl Shared {
             tall.decompose(drawable.min(width - included - 2), noise * ROUNDING.powi(2))?;
         let is_enough =
             squares.get(self.free - 1).is_some_and(|&last| last > noise * least * least);
-
         Ok(is_enough.then_some(squares))
     }
 }
@@ -186,7 +184,6 @@ mod tests {
         let quality = Some(Arc::new(vec![1.0, 2.5, 2.5]));
         let conditions = Conditions { quality, ..Default::default() };
         let law = Law::new(kernel.clone(), Size::Fixed(2), &conditions, 1.0).unwrap();
-
         let work = Control::default().start();
         let deviations = |rounds: u32| {
             let (root, length) =
