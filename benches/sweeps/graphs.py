@@ -80,7 +80,7 @@ def afresh(shape: str, kernel: str, job: Plan) -> Callable[[int], Job]:
 
 def uneven(kernel: Any) -> NDArray[np.float64]:
     """Qualities over several orders of magnitude."""
-    return np.random.default_rng(3).lognormal(size=lib.kdpp_kernel_size(kernel))
+    return np.random.default_rng(3).lognormal(size=int(lib.kdpp_kernel_size(kernel)))
 
 
 def spaced(n: int, count: int) -> NDArray[np.uint64]:
@@ -108,13 +108,15 @@ def vertices(shape: str) -> Iterator[Case]:
         )
 
     yield draw("k = 1", lambda kernel, _: drawing(kernel, 1))
-    yield draw("k = 1, 300 draws", lambda kernel, _: drawing(kernel, 1, 300), sizes=SMALL)
+    yield draw("k = 1, 300 draws", lambda kernel, _: drawing(kernel, 1, 300), factoring, SMALL)
     yield draw("k = 10, 100 draws", lambda kernel, _: drawing(kernel, 10, 100), sizes=SMALL)
     yield draw("k = 200", lambda kernel, _: drawing(kernel, 200))
     yield draw("k = rank / 2", lambda kernel, rank: drawing(kernel, rank // 2), growing + 0.5)
     yield draw("k = rank - 1", lambda kernel, rank: drawing(kernel, rank - 1))
     yield draw("any size", lambda kernel, _: drawing(kernel, None))
-    yield draw("mean size 50", lambda kernel, _: drawing(kernel, None, expected_size=50), factoring)
+    yield draw(
+        "mean size 50", lambda kernel, _: drawing(kernel, None, expected_size=50), factoring, SMALL
+    )
     yield draw("quality", lambda kernel, _: drawing(kernel, 200, quality=uneven(kernel)))
     yield draw("exclude", lambda kernel, rank: drawing(kernel, 20, exclude=spaced(rank, 100)))
     yield draw("include", lambda kernel, rank: drawing(kernel, 120, include=spaced(rank, 100)))

@@ -11,6 +11,7 @@ mod numeric;
 mod ordering;
 mod path;
 mod pattern;
+mod quotient;
 mod tangle;
 
 use std::ops::{Add, AddAssign, Mul};

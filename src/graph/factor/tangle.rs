@@ -1,7 +1,7 @@
 //! Recognising, in linear time, a graph whose factor fills up. Ordering such a graph to find that
 //! out would take minutes.
 
-use super::ordering::is_hub;
+use super::quotient::is_hub;
 use crate::error::Result;
 use crate::graph::Network;
 use crate::memory;

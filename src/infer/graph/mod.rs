@@ -12,6 +12,7 @@ pub(crate) use killing::{Killing, is_pinv};
 
 use super::Solver;
 use crate::error::Result;
+use crate::graph::Laplacian;
 use crate::graph::factor::is_tangled;
 use crate::law::Law;
 use crate::work::Work;
@@ -26,24 +27,34 @@ pub(super) const SOLVERS: &[Solver] = &[Solver {
 
 /// With a front this wide, a factor takes many seconds even if it fits.
 const COSTLY_FRONT: usize = 25_000;
-
-/// The most edges across a graph whose best set is found without a factor.
+const COSTLY_SECONDS: f64 = 2.0;
+/// Gradients take a step an edge to cross a graph, so they are not tried on one this long.
 const LONGEST: usize = 1000;
 
 fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
     let killing = Killing::new(law)?;
-    let (network, mut choices) = (&*killing.laplacian.network, Choices::new(&killing, k)?);
+    let mut choices = Choices::new(&killing, k)?;
     if choices.missing() > 0 {
-        let is_costly =
-            killing.laplacian.has_precise_entries() && is_tangled(network, COSTLY_FRONT, work)?;
-        // Gradients take a step an edge to cross a graph, so a huge mesh is refused instead.
-        let is_compact = || !network.components().any(|nodes| network.is_longer(nodes, LONGEST));
-        if (is_costly || network.pattern_if_small(work)?.is_none()) && is_compact() {
-            fields::complete(&mut choices, work)?;
+        let complete = if suits_fields(&killing.laplacian, work)? {
+            fields::complete
         } else {
-            greedy::complete(&mut choices, work)?;
-        }
+            greedy::complete
+        };
+        complete(&mut choices, work)?;
     }
-    choices.nodes.iter_mut().for_each(|node| *node = network.vertex(*node));
+    choices.nodes.iter_mut().for_each(|node| *node = killing.laplacian.network.vertex(*node));
     Ok(choices.nodes)
+}
+
+/// Whether the factor is too large or too slow, and conjugate gradients can stand in for it.
+fn suits_fields(laplacian: &Laplacian, work: &Work) -> Result<bool> {
+    let (network, is_precise) = (&*laplacian.network, laplacian.has_precise_entries());
+    if network.components().any(|nodes| network.is_longer(nodes, LONGEST)) {
+        return Ok(false);
+    }
+    if is_precise && is_tangled(network, COSTLY_FRONT, work)? {
+        return Ok(true);
+    }
+    let pattern = network.pattern_if_small(work)?;
+    Ok(pattern.is_none_or(|pattern| is_precise && pattern.factor_seconds() > COSTLY_SECONDS))
 }

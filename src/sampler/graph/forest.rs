@@ -13,7 +13,6 @@ use crate::error::{Result, ensure};
 use crate::graph::regrowth::Regrower;
 use crate::graph::walk::{self, STEP_SECONDS};
 use crate::infer::graph::Killing;
-
 use crate::random::stream;
 use crate::sampler::method::{Method, Plan, Request};
 use crate::scaling::Aim;
@@ -38,11 +37,16 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan
     Ok(Plan { seconds, error_bound, build: Box::new(build) })
 }
 
-/// What the draws take if walks are brisk.
+/// Roughly what the draws take, short of long paths and bottlenecks.
 pub(super) fn seconds(request: &Request, killing: &Killing) -> f64 {
     // A small size takes more pilots.
     let tuning = 1.0 + 4.0 / killing.wanted().unwrap_or(1).max(1) as f64;
-    FORESTS * (tuning + request.draws) * 3.0 * killing.laplacian.size() as f64 * STEP_SECONDS
+    let steps_a_node = if killing.laplacian.has_precise_entries() { 3.0 } else { 30.0 };
+    FORESTS
+        * (tuning + request.draws)
+        * steps_a_node
+        * killing.laplacian.size() as f64
+        * STEP_SECONDS
 }
 
 /// Some seconds, or a figure in proportion to them that keeps the general methods out. Those need a

@@ -87,12 +87,12 @@ impl Wilson {
             walker.plant(root);
             walker.set_exit(root, root);
         }
-        let mut rest = 0..self.tables.circuit.core.vertices();
-        while let Some(start) = walker.next_scouted(rest.clone(), stream) {
+        let (mut start, count) = (walker.next_outside(0), self.tables.circuit.core.vertices());
+        while start < count {
             let wandered = walker.wander(start, stream, &mut meter, |_, _| false);
             let Some(end) = walk::if_in_time(wandered)? else { return Ok(false) };
             walker.graft(start, end);
-            rest.start = start;
+            start = walker.next_outside(start);
         }
         Ok(true)
     }
