@@ -20,7 +20,7 @@ const MOST_STARTS: usize = 16;
 pub(super) fn best(law: &Law, _: usize, work: &Work) -> Result<Vec<usize>> {
     let loaded = Loaded::new(law, work)?;
     let starts = (BUDGET_FOR_STARTS / (loaded.items.len() + 1).pow(3)).clamp(1, MOST_STARTS);
-    let costs = Costs::new(law, loaded.items.len(), starts as f64, None);
+    let costs = Costs::new(law, loaded.items.len(), starts as f64, None, None);
     let prepared = match Prepared::factored(&loaded, law, &costs, work)? {
         Some(prepared) => prepared,
         None => Prepared::through(loaded.process(law, work)?, law, starts as f64, work)?,

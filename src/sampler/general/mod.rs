@@ -9,6 +9,7 @@ mod length;
 pub(super) mod projection;
 mod proposal;
 mod restart;
+pub(super) mod size;
 pub(crate) mod spectral;
 mod swap;
 mod tables;

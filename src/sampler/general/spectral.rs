@@ -12,6 +12,7 @@ use rand::RngExt;
 use super::PRODUCT;
 use super::alias::Alias;
 use super::projection::Projection;
+use super::size::typical_size;
 use super::tables::{Chosen, Tables};
 use crate::error::{Result, failure};
 use crate::infer::general::{Factor, Remainder, Spectrum, Weighted};
@@ -28,7 +29,7 @@ const MODEST_VALUES: usize = 1 << 25;
 const UNPAID: f64 = 0.8;
 
 /// Offers the cost of a kernel of full rank, without looking at it.
-pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
+pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
     let (law, limit) = (&request.law, Factor::limit(&request.law));
     Weighted::check_size(law)?;
     let seconds = match only_size(law) {
@@ -37,7 +38,10 @@ pub(super) fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a
             k * (cost.row + k * (cost.entry + 0.2 * k * PRODUCT))
         }
         None if limit < law.kernel.rank_bound() => return Err(Factor::past_limit(law)),
-        None => seconds(request, limit),
+        None => {
+            let unseen = seconds(request, limit, None);
+            seconds(request, limit, typical_size(request, to_beat.min(unseen), work)?)
+        }
     };
     let build = move |work: &Work| build(request, Arc::new(Weighted::new(law, work)?), work);
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
@@ -87,9 +91,11 @@ pub(super) fn plan_low_rank<'a>(
         Size::Fixed(k) => k,
         Size::Any { .. } => 1,
     };
+    let typical = typical_size(request, to_beat, work)?;
+    let seconds = |rank| seconds(request, rank, typical);
     let (mut affordable, mut step) = (0, limit.next_power_of_two());
     while step > 0 {
-        if affordable + step <= limit && UNPAID * seconds(request, affordable + step) <= to_beat {
+        if affordable + step <= limit && UNPAID * seconds(affordable + step) <= to_beat {
             affordable += step;
         }
         step /= 2;
@@ -101,7 +107,7 @@ pub(super) fn plan_low_rank<'a>(
     let weighted = Arc::new(Weighted::new(law, work)?);
     let factor = Factor::new(&weighted, Some(slack(request)), affordable, work)?;
     let factor = factor.ok_or_else(|| Factor::past_limit(law))?;
-    let seconds = UNPAID * seconds(request, factor.rank());
+    let seconds = UNPAID * seconds(factor.rank());
     let build = move |work: &Work| from_factor(request, factor, work);
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
 }
@@ -112,7 +118,7 @@ fn slack(request: &Request) -> f64 {
 }
 
 /// The time for a factor of `rank` columns, its eigenvectors and the draws.
-fn seconds(request: &Request, rank: usize) -> f64 {
+fn seconds(request: &Request, rank: usize, typical: Option<f64>) -> f64 {
     let (kernel, cost) = (&request.law.kernel, request.law.kernel.cost());
     let (n, r) = (kernel.size() as f64, rank as f64);
     let mut set_up = 5e-6 + n * r * (6e-9 + 1.5 * r * PRODUCT) + r * r * (4e-8 + r * 1e-10);
@@ -126,14 +132,19 @@ fn seconds(request: &Request, rank: usize) -> f64 {
     // Each vector that is ever chosen gets a table.
     let tables =
         if let Size::Fixed(k) = request.law.size { r.min(k as f64 * request.draws) } else { r };
-    set_up + n * tables * 8e-9 + request.draws * draw_seconds(&request.law, rank)
+
+    set_up + n * tables * 8e-9 + request.draws * sized_draw_seconds(&request.law, rank, typical)
 }
 
 /// The time for one draw from `rank` eigenvectors.
 pub(crate) fn draw_seconds(law: &Law, rank: usize) -> f64 {
+    sized_draw_seconds(law, rank, None)
+}
+
+fn sized_draw_seconds(law: &Law, rank: usize, typical: Option<f64>) -> f64 {
     let k = match law.size {
         Size::Fixed(k) => (k - law.include.len()) as f64,
-        Size::Any { expected } => expected.unwrap_or(rank as f64 / 4.0),
+        Size::Any { expected } => expected.or(typical).unwrap_or(rank as f64 / 4.0),
     };
     2e-9 * rank as f64 + Projection::seconds(k)
 }

@@ -13,6 +13,7 @@ use crate::linalg::square::Square;
 use crate::memory::Grow;
 use crate::random::Stream;
 use crate::sampler::choose::choose;
+use crate::sampler::general::size::typical_size;
 use crate::sampler::method::{Method, MethodEntry, Plan, Request};
 use crate::work::Work;
 
@@ -37,7 +38,8 @@ fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>>
     let loaded = (sized || !is_trusted(kernel)).then(|| Loaded::new(law, work)).transpose()?;
     let plain = loaded.as_ref().filter(|loaded| sized && loaded.is_plain());
     let moments = plain.map(|k| SizeMoments::of(&k.pencil.matrix, properties.symmetric, work));
-    let costs = Costs::new(law, rows, request.draws, moments.transpose()?);
+    let typical = typical_size(request, to_beat, work)?;
+    let costs = Costs::new(law, rows, request.draws, moments.transpose()?, typical);
     let seconds = reading + costs.plain.min(costs.factored);
     let proven = loaded.as_ref().is_none_or(|loaded| loaded.proven);
 

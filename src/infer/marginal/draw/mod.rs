@@ -129,8 +129,15 @@ pub(crate) struct Costs {
 }
 
 impl Costs {
-    /// For a matrix of `rows` rows. `moments` are those of a K that needs no conditions applied.
-    pub fn new(law: &Law, rows: usize, draws: f64, moments: Option<SizeMoments>) -> Self {
+    /// For a matrix of `rows` rows. `moments` are those of a K that needs no conditions applied,
+    /// and `typical` is about the size of a draw from L.
+    pub fn new(
+        law: &Law,
+        rows: usize,
+        draws: f64,
+        moments: Option<SizeMoments>,
+        typical: Option<f64>,
+    ) -> Self {
         let (n, properties) = (rows as f64, law.kernel.properties());
         let (elimination, solution) =
             (elimination_seconds(n, properties.symmetric), solution_seconds(n));
@@ -141,9 +148,12 @@ impl Costs {
                 let conditioned = law.quality.is_some() || !law.include.is_empty();
                 (f64::from(conditioned) * solution + draws * elimination, f64::MAX)
             }
-            // The size is not known yet, so the draws may cost as much either way.
+            // If the size is not known yet, the draws may cost as much either way.
             Size::Any { expected: None } => {
-                (solution + draws * elimination, 3e-5 + (2.0 + draws) * elimination)
+                let draw = typical
+                    .map_or(elimination, |size| stages::attempt_seconds(n, size))
+                    .min(elimination);
+                (solution + draws * elimination, 3e-5 + 2.0 * elimination + draws * draw)
             }
             Size::Fixed(k) => {
                 let (taken, left) = ((k - law.include.len()) as f64, n - k as f64);

@@ -14,12 +14,12 @@ use rand::RngExt;
 
 use super::alias::Alias;
 use super::projection::{Projection, Rows};
+use super::size::typical_size;
 use super::{PRODUCT, spectral};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::infer::general::{Factor, Weighted};
-use crate::kernel::read_square;
-use crate::kernel::user::spread;
-use crate::law::{Law, Size};
+
+use crate::law::Size;
 use crate::linalg::band::{Band, Padded, WIDTH};
 use crate::linalg::{self, Correlations, dot};
 use crate::memory::{self, Grow};
@@ -77,41 +77,23 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
             None => spectral::build(request, weighted, work),
         }
     };
-    Ok(Plan { seconds: seconds(request, to_beat, work)?, error_bound: 0.0, build: Box::new(build) })
+    let seconds = seconds(request, typical_size(request, to_beat, work)?);
+    Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
 }
 
-fn seconds(Request { law, draws, .. }: &Request, to_beat: f64, work: &Work) -> Result<f64> {
+fn seconds(Request { law, draws, .. }: &Request, typical: Option<f64>) -> f64 {
     let (n, cost) = (law.kernel.size().next_multiple_of(WIDTH) as f64, law.kernel.cost());
     let set_up = 5e-5 + n * (cost.row + 1.5e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
     let (k, tries) = match law.size {
         Size::Fixed(k) => (k as f64, 1.0 + 2.0 * (k as f64).min(n - k as f64).sqrt()),
-        Size::Any { .. } if *draws > 4.0 && n > 256.0 && set_up < to_beat => {
-            (rough_size(law, work)?, 1.0)
-        }
-        Size::Any { .. } => (n / 4.0, 1.0),
+        Size::Any { .. } => (typical.unwrap_or(n / 4.0), 1.0),
     };
     // Most of the chosen columns are among the first, which few reflections reach.
-    let draw = tries * n.min(16.0 * k) * 8e-8
+    let draw = tries * n.min(16.0 * k + 200.0) * 8e-8
         + n * k * (8e-9 + 0.7 * n.min(2.0 * k + 200.0) * PRODUCT)
         + Projection::seconds(k);
     // Its draws are dear, so it must win even if there are a few more than were announced.
-    Ok(set_up + (draws + 1.0) * draw)
-}
-
-/// About how many items a draw of any size has. Their mean is below ln det(I + L), which a sample
-/// of the items gives if its eigenvalues, scaled up, are mostly small.
-fn rough_size(law: &Law, work: &Work) -> Result<f64> {
-    const ONE_IN: usize = 8;
-    let sample = memory::collected(spread(law.kernel.size(), law.kernel.size() / ONE_IN))?;
-    let scales = memory::collected(
-        sample.iter().map(|&item| law.quality_of(item) * (ONE_IN as f64).sqrt()),
-    )?;
-    let mut matrix = read_square(&*law.kernel, &sample, work)?;
-    linalg::scale_both_sides(&mut matrix, &scales);
-    matrix.iter_mut().step_by(sample.len() + 1).for_each(|entry| *entry += 1.0);
-    let log_det = linalg::log_det_if_definite(&mut matrix, work)?;
-    let count = sample.len() as f64;
-    Ok(log_det.filter(|&log_det| log_det < count).map_or(2.0 * count, |log_det| log_det / 2.0))
+    set_up + (draws + 1.0) * draw
 }
 
 impl Shared {
@@ -271,6 +253,7 @@ mod tests {
     use super::*;
     use crate::kernel::Table;
     use crate::kernel::user::Dense;
+    use crate::law::Law;
     use crate::work::Control;
 
     #[test]
