@@ -103,7 +103,7 @@ fn graphs_that_are_not_factored() {
 #[test]
 fn a_wide_gap_below_crowded_eigenvalues() {
     let mut shape = Shape::random(3000, 70_000, 1.0, 1).beside(&Shape::path(1));
-    shape.edges.extend((0..3000).map(|vertex| (vertex, 3000, 5000.0)));
+    shape.edges.extend((0..3000).map(|vertex| (vertex, 3000, 1e5)));
     assert_eigenpairs(&shape, Normalized, &shape.low_frequency(6, Normalized).unwrap());
 }
 
