@@ -1,5 +1,6 @@
 //! Adjacency lists, renumbered so that neighbours are near each other in memory.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::edges::{Edges, bucket_starts};
@@ -9,6 +10,9 @@ use crate::memory::{self, Grow};
 use crate::work::Work;
 
 const UNSEEN: u32 = u32::MAX;
+/// A search with more nodes waiting than this has left the cache, and fetches [`AHEAD`] at a time.
+const WIDE_FRONT: usize = 10_000;
+const AHEAD: usize = 64;
 /// The largest ratio between two weights. Beyond it, products of weights leave the range of f64.
 const WIDEST_SPAN: f64 = 1e150;
 
@@ -76,7 +80,12 @@ impl Network {
         let mut marks = memory::filled(count, [UNSEEN; 2])?;
         let mut seeds = 0..count;
         for node in 0..count {
-            work.tick("renumbering", node as u64, count as u64)?;
+            if node % AHEAD == 0 {
+                work.tick("renumbering", node as u64, count as u64)?;
+                if vertex_of.len() > node + WIDE_FRONT {
+                    self.fetch(&vertex_of[node..][..AHEAD], &marks);
+                }
+            }
             if node == vertex_of.len() {
                 let seed = seeds.find(|&vertex| marks[vertex][0] == UNSEEN).unwrap_or_default();
                 marks[seed][0] = node as u32;
@@ -103,6 +112,13 @@ impl Network {
         let node_of = memory::collected(marks.iter().map(|mark| mark[0]))?;
         let (unit, known) = (self.unit, Known::default());
         Ok(Some(Self { starts, heads, weights, unit, bounds, vertex_of, node_of, known }))
+    }
+
+    /// Reads what some vertices' turns will need. In a loop this tight, the waits for memory overlap.
+    fn fetch(&self, vertices: &[u32], marks: &[[u32; 2]]) {
+        let lists = vertices.iter().map(|&vertex| &self.heads[self.arcs(vertex as usize)]);
+        black_box(lists.clone().fold(0, |all, list| all ^ list[0] ^ list[list.len() - 1]));
+        black_box(lists.flatten().fold(0, |all, &head| all ^ marks[head as usize][0]));
     }
 
     /// Some components alone, whose nodes keep the order given. Their vertices are renumbered in
