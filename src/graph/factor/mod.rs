@@ -11,7 +11,6 @@ mod numeric;
 mod ordering;
 mod path;
 mod pattern;
-mod quotient;
 mod tangle;
 
 use std::ops::{Add, AddAssign, Mul};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::ordering;
 use crate::error::Result;
 use crate::graph::Network;
-use crate::graph::network::inverse;
+
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
@@ -62,11 +62,12 @@ impl Pattern {
         most_entries: f64,
         work: &Work,
     ) -> Result<Option<Self>> {
-        let Some(column_of) = ordering::columns(network, most_entries, work)? else {
+        work.tick("ordering", 0, 0)?;
+        let Some([order, column_of]) = ordering::order(network, most_entries)? else {
             return Ok(None);
         };
         let mut pattern = Self {
-            order: inverse(&column_of)?,
+            order,
             column_of,
             panels: Vec::new(),
             panel_of: memory::with_capacity(network.nodes())?,

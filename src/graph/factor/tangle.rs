@@ -1,11 +1,15 @@
 //! Recognising, in linear time, a graph whose factor fills up. Ordering such a graph to find that
 //! out would take minutes.
 
-use super::quotient::is_hub;
 use crate::error::Result;
 use crate::graph::Network;
 use crate::memory;
 use crate::work::Work;
+
+/// Whether a node has so many edges that it may as well be eliminated last.
+fn is_hub(network: &Network, node: usize) -> bool {
+    network.arcs(node).len().pow(2) > 100 * network.nodes()
+}
 
 /// Whether a breadth-first search meets a front of over `width` nodes with three edges or more.
 /// Hubs are left out: they widen every front, but add only a row each to the factor.
