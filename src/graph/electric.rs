@@ -55,7 +55,7 @@ impl Network {
     /// Makes the network pass for one whose factor does not fit.
     #[cfg(test)]
     pub fn forgo_factor(&self) {
-        self.known.pattern.set(None).unwrap();
+        assert!(self.known.pattern.get_or_init(|| None).is_none());
     }
 
     /// Whether conjugate gradients solve faster than a factor could be found.

@@ -166,3 +166,47 @@ impl Islets {
         Ok(Some(Self { ends: Lottery::new(small, |node| weights[node])?, is_calm }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::Graph;
+    use crate::kernel::graph::LaplacianPinv;
+    use crate::law::{Law, Size};
+    use crate::random::stream;
+    use crate::sampler::graph::walks::chances;
+    use crate::work::Control;
+
+    /// The root is left out of a draw, so draws barely show its law.
+    #[test]
+    fn aiming_at_an_end_gives_the_paths_that_killed_walks_give() {
+        const DRAWS: usize = 100_000;
+        let islet = [(6, 7, 3.0), (7, 8, 0.5), (8, 6, 1.0), (8, 9, 0.4), (9, 10, 2.0)];
+        let graph = Graph::joining(11, (1..6).map(|a| (a - 1, a, 1.0)).chain(islet));
+        let kernel = Arc::new(LaplacianPinv::new(graph, &Default::default()).unwrap());
+        let law = Law::new(kernel, Size::Fixed(1), &Default::default(), 1.0).unwrap();
+        let (killing, work) = (Killing::new(&law).unwrap(), Control::default().start());
+        let plain = FirstPath::new(&killing).unwrap();
+        let (mut aimed, log_z) = (plain.clone(), -3.0);
+        aimed.set_scale(&killing, log_z, &work).unwrap();
+        assert!(aimed.islets.as_ref().unwrap().is_calm[1]);
+
+        let (network, chance) = (&killing.laplacian.network, chances(&killing, log_z));
+        let is_killed = |node, bits| (bits as f64) < chance(node) * u64::MAX as f64;
+        let (mut walker, stream) = (Walker::new(network.clone()).unwrap(), &mut stream(1, 0));
+        let [expected, found] = [plain, aimed].map(|paths| {
+            let mut counts = [0f64; 32];
+            for _ in 0..DRAWS {
+                walker.clear();
+                let meter = &mut Meter::new(u64::MAX, &work);
+                paths.grow(&killing, 1, &mut walker, is_killed, stream, meter).unwrap();
+                let held = killing.live[1].clone().map(|node| usize::from(walker.holds(node)));
+                counts[held.fold(0, |set, bit| 2 * set + bit)] += 1.0;
+            }
+            counts
+        });
+        let terms = expected.iter().zip(found).map(|(a, b)| (a - b).powi(2) / (a + b).max(1.0));
+        // Chi-square on at most 31 degrees of freedom passes this once in 1e5 times.
+        assert!(terms.sum::<f64>() < 77.0);
+    }
+}

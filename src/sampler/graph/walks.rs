@@ -133,7 +133,7 @@ impl Walks {
 
 /// By node, the chance that a walk is killed there.
 #[inline]
-fn chances(killing: &Killing, log_z: f64) -> impl Fn(usize) -> f64 + Copy {
+pub(super) fn chances(killing: &Killing, log_z: f64) -> impl Fn(usize) -> f64 + Copy {
     let (rates, laplacian) = (killing.rates(log_z), &*killing.laplacian);
     move |node| rates(node).map_or(0.0, |rate| rate / (rate + laplacian.network.degree(node)))
 }

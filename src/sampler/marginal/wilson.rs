@@ -25,10 +25,8 @@ fn plan<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
     let (law, graph) = (&request.law, graph_of(&request.law)?);
     let build = move |work: &Work| -> Result<Box<dyn Method>> {
         let circuit = Circuit::new(law, graph, work)?;
-        let (network, ends) = (circuit.core.network().clone(), edge_nodes(&circuit.core)?);
-        let tables =
-            Arc::new(Tables { circuit, ends, roots: roots(&network)?, fallback: OnceCell::new() });
-        Ok(Box::new(Wilson { walker: Walker::new(network)?, tables, regrower: None }))
+        let most_steps = walk::most_steps(circuit.core.network());
+        Ok(Box::new(Wilson::new(circuit, most_steps)?))
     };
     // Every other method starts by solving for the whole matrix.
     let seconds = request.draws * graph.edges() as f64 * STEP_SECONDS;
@@ -52,6 +50,8 @@ struct Tables {
     /// One node of each component.
     roots: Vec<usize>,
     fallback: OnceCell<Arc<Soil>>,
+    /// The most steps that a tree may take, where there is no factor to turn to.
+    most_steps: f64,
 }
 
 struct Wilson {
@@ -61,6 +61,13 @@ struct Wilson {
 }
 
 impl Wilson {
+    fn new(circuit: Circuit, most_steps: f64) -> Result<Self> {
+        let (network, ends) = (circuit.core.network().clone(), edge_nodes(&circuit.core)?);
+        let (roots, fallback) = (roots(&network)?, OnceCell::new());
+        let tables = Arc::new(Tables { circuit, ends, roots, fallback, most_steps });
+        Ok(Self { walker: Walker::new(network)?, tables, regrower: None })
+    }
+
     /// Leaves each node's parent in a tree as its exit.
     fn grow(&mut self, stream: &mut Stream, work: &Work) -> Result<()> {
         let network = self.tables.circuit.core.network().clone();
@@ -69,7 +76,7 @@ impl Wilson {
             return Ok(());
         }
         let pattern = network.pattern_if_small(work)?;
-        let limit = pattern.map_or(walk::most_steps(&network), |pattern| {
+        let limit = pattern.map_or(self.tables.most_steps, |pattern| {
             Regrower::seconds(&network, pattern) / STEP_SECONDS
         });
         if limit > 2.0 * brisk && self.walk(limit, stream, work)? {
@@ -164,5 +171,34 @@ impl Method for Wilson {
 
     fn error_bound(&self) -> f64 {
         0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+    use crate::graph::Graph;
+    use crate::kernel::classical::SpanningTree;
+    use crate::law::{Law, Size};
+    use crate::random::stream;
+    use crate::work::Control;
+
+    /// A tree of this strip takes about a million steps.
+    #[test]
+    fn slow_walks_are_refused_where_there_is_no_factor() {
+        let edges = (3..3000).flat_map(|vertex| [1, 2, 3].map(|back| (vertex - back, vertex, 1.0)));
+        let kernel =
+            Arc::new(SpanningTree::new(Graph::joining(3000, edges), Control::default()).unwrap());
+        let law = Law::new(kernel, Size::Any { expected: None }, &Default::default(), 1.0).unwrap();
+        let work = Control::default().start();
+        let draw = |most_steps| {
+            let circuit = Circuit::new(&law, graph_of(&law)?, &work)?;
+            circuit.core.network().forgo_factor();
+            Wilson::new(circuit, most_steps)?.draw(&mut stream(1, 0), &work, &mut Vec::new())
+        };
+        assert!(draw(1e9).is_ok());
+        let error = draw(2e4).unwrap_err();
+        assert!(error.kind() == ErrorKind::TooLarge && error.to_string().contains("random walks"));
     }
 }

@@ -37,8 +37,11 @@ impl Generations {
         if self.values > GENERATION || self.young.len() >= MOST_ROWS {
             (self.old, self.values) = (std::mem::take(&mut self.young), 0);
         }
-        self.values += row.entries.len();
-        self.young.insert(node, row);
+        // Keeping a row only saves time, so a lack of memory is no failure.
+        if memory::attempt(32 * self.young.len(), || self.young.try_reserve(1).ok()).is_ok() {
+            self.values += row.entries.len();
+            self.young.insert(node, row);
+        }
     }
 }
 
