@@ -3,6 +3,8 @@
 
 pub mod c;
 pub mod law;
+pub mod make;
+pub mod sketch;
 
 use std::path::{Path, PathBuf};
 

@@ -3,26 +3,23 @@
 use std::sync::Arc;
 
 use kdpp::kernel::user::{
-    Callback, CallbackParams, Dense, Features, MatrixParams, Points, PointsParams, Shape, Table,
+    Callback, CallbackParams, Dense, MatrixParams, Points, PointsParams, Shape, Table,
 };
-use kdpp::{Conditions, Kernel, Result, Sampler, SamplerOptions};
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use kdpp::{Kernel, Result, Sampler, SamplerOptions};
+use rand::RngExt;
+
+use crate::common::make::generator;
+pub use crate::common::make::{conditions, features, gram, sampler as try_sampler, whole};
 
 pub const METHODS: [&str; 4] = ["spectral", "banded", "down-up", "swap"];
 
 pub fn uniform(count: usize, seed: u64) -> Vec<f64> {
-    let mut stream = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut stream = generator(seed);
     (0..count).map(|_| stream.random()).collect()
 }
 
 pub fn centred(count: usize, seed: u64) -> Vec<f64> {
     uniform(count, seed).iter().map(|x| 2.0 * x - 0.8).collect()
-}
-
-pub fn gram(rows: &[f64], d: usize) -> Vec<f64> {
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(x, y)| x * y).sum();
-    rows.chunks(d).flat_map(|a| rows.chunks(d).map(move |b| dot(a, b))).collect()
 }
 
 pub fn diagonal(entries: &[f64]) -> Vec<f64> {
@@ -52,10 +49,6 @@ pub fn each_constructor(matrix: &[f64]) -> [Result<Arc<dyn Kernel>>; 2] {
     [try_dense(matrix), try_callback(n, move |i, j| copy[i * n + j])]
 }
 
-pub fn features(rows: &[f64], d: usize) -> Arc<dyn Kernel> {
-    Arc::new(Features::new(Table::new(rows.to_vec(), rows.len() / d, d).unwrap()).unwrap())
-}
-
 pub fn points(rows: &[f64], d: usize, params: &PointsParams) -> Arc<dyn Kernel> {
     Arc::new(Points::new(Table::new(rows.to_vec(), rows.len() / d, d).unwrap(), params).unwrap())
 }
@@ -66,31 +59,10 @@ pub fn gaussian(n: usize, d: usize, bandwidth: f64) -> Arc<dyn Kernel> {
     points(&uniform(n * d, 5), d, &params)
 }
 
-pub fn whole(kernel: &Arc<dyn Kernel>) -> Vec<f64> {
-    kernel.submatrix(&(0..kernel.size()).collect::<Vec<_>>()).unwrap()
-}
-
 /// A method by name, with a chain no longer than a statistical test can tell.
 pub fn by(method: &str) -> SamplerOptions {
     let tolerance = Some(if method == "swap" { 0.05 } else { 1e-3 });
     SamplerOptions { method: Some(method.to_owned()), tolerance, ..Default::default() }
-}
-
-pub fn conditions(quality: Option<&[f64]>, include: &[usize], exclude: &[usize]) -> Conditions {
-    let quality = quality.map(|quality| Arc::new(quality.to_vec()));
-    Conditions { quality, include: include.to_vec(), exclude: exclude.to_vec() }
-}
-
-/// A sampler of `k` items, or of any number.
-pub fn try_sampler(
-    kernel: &Arc<dyn Kernel>,
-    k: Option<usize>,
-    options: &SamplerOptions,
-) -> Result<Sampler> {
-    match k {
-        Some(k) => Sampler::new(kernel.clone(), k, 7, options),
-        None => Sampler::any_size(kernel.clone(), 7, options),
-    }
 }
 
 pub fn sampler(kernel: &Arc<dyn Kernel>, k: usize, options: &SamplerOptions) -> Sampler {

@@ -38,7 +38,7 @@ fn every_option_gives_the_law_and_not_one_near_it() {
             println!("{method}, {kind:?}, {k:?}, {options:?}");
             let mut sampler = sampler(&kernel, k, &by(method, &options)).unwrap();
             assert_eq!((sampler.method(), sampler.error_bound()), (method, 0.0));
-            assert_sharp_fit(&law, &draws(&mut sampler, 50_000));
+            assert_sharp_fit(&law, &draws(&mut sampler, 100_000));
         }
     }
 }
@@ -66,7 +66,7 @@ fn each_component_leaves_out_a_vertex() {
             KINDS.into_iter().flat_map(|kind| METHODS.map(|method| (kind, method)))
         {
             let mut sampler = sampler(&islands().kernel(kind), k, &by(method, &options)).unwrap();
-            assert_sharp_fit(&islands().law(kind, k, &options), &draws(&mut sampler, 50_000));
+            assert_sharp_fit(&islands().law(kind, k, &options), &draws(&mut sampler, 100_000));
         }
     }
 }

@@ -48,7 +48,7 @@ fn every_file_gives_its_counts_and_a_sample() {
 fn the_power_grid_has_the_dense_kernels_inclusion_probabilities() {
     let Some(path) = data("graphs/power.graph") else { return };
     let kernel = pinv(Arc::new(Graph::read(path, &ReadOptions::default()).unwrap()), Normalized);
-    let (k, draws) = (50, 2_000);
+    let (k, draws) = (50, 4_000);
     let mut sampler =
         sampler(&kernel, Some(k), &SamplerOptions { draws, ..Default::default() }).unwrap();
     let inclusion = sampler.inclusion().unwrap();

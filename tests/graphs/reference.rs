@@ -2,40 +2,24 @@
 
 use std::sync::Arc;
 
-use kdpp::graph::{EdgeOptions, Graph, LaplacianKind, LaplacianOptions};
+use kdpp::graph::{Graph, LaplacianKind, LaplacianOptions};
 use kdpp::kernel::graph::LaplacianPinv;
-use kdpp::{Conditions, Kernel, Result, Sampler, SamplerOptions};
+use kdpp::{Conditions, Kernel, SamplerOptions};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::common::law::{Law, enumerate_weights};
 
+pub use crate::common::make::sampler;
+pub use crate::common::sketch::Sketch;
+
 pub const KINDS: [LaplacianKind; 2] = [LaplacianKind::Normalized, LaplacianKind::Combinatorial];
 pub const METHODS: [&str; 2] = ["forest", "elimination"];
-
-/// A graph without repeated edges or self-loops.
-#[derive(Clone, Debug)]
-pub struct Sketch {
-    pub vertices: usize,
-    pub edges: Vec<(usize, usize, f64)>,
-}
 
 impl Sketch {
     pub fn new(vertices: usize, edges: &[(usize, usize, f64)]) -> Self {
         Self { vertices, edges: edges.to_vec() }
-    }
-
-    pub fn unweighted(vertices: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        Self { vertices, edges: edges.into_iter().map(|(a, b)| (a, b, 1.0)).collect() }
-    }
-
-    pub fn path(vertices: usize) -> Self {
-        Self::unweighted(vertices, (1..vertices).map(|vertex| (vertex - 1, vertex)))
-    }
-
-    pub fn star(vertices: usize) -> Self {
-        Self::unweighted(vertices, (1..vertices).map(|vertex| (0, vertex)))
     }
 
     pub fn grid(side: usize) -> Self {
@@ -74,15 +58,6 @@ impl Sketch {
             .iter_mut()
             .for_each(|edge| edge.2 = 10f64.powf(orders * (stream.random::<f64>() - 0.5)));
         self
-    }
-
-    pub fn graph(&self) -> Arc<Graph> {
-        let (from, to): (Vec<_>, Vec<_>) = self.edges.iter().map(|edge| (edge.0, edge.1)).unzip();
-        let weights: Vec<_> = self.edges.iter().map(|edge| edge.2).collect();
-        Arc::new(
-            Graph::from_edges(self.vertices, &from, &to, Some(&weights), &EdgeOptions::default())
-                .unwrap(),
-        )
     }
 
     pub fn kernel(&self, laplacian: LaplacianKind) -> Arc<dyn Kernel> {
@@ -231,17 +206,6 @@ pub fn conditioned(quality: &[f64], include: &[usize], exclude: &[usize]) -> Sam
 
 pub fn by(method: &str, options: &SamplerOptions) -> SamplerOptions {
     SamplerOptions { method: Some(method.to_owned()), ..options.clone() }
-}
-
-pub fn sampler(
-    kernel: &Arc<dyn Kernel>,
-    k: Option<usize>,
-    options: &SamplerOptions,
-) -> Result<Sampler> {
-    match k {
-        Some(k) => Sampler::new(kernel.clone(), k, 1, options),
-        None => Sampler::any_size(kernel.clone(), 1, options),
-    }
 }
 
 /// Any small graph, connected or not.

@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use kdpp::kernel::Form;
-use kdpp::kernel::user::{Dense, Features, MatrixParams, Table};
-use kdpp::{Conditions, Kernel, Result, Sampler, SamplerOptions};
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use kdpp::kernel::user::{Dense, MatrixParams, Table};
+use kdpp::{Conditions, Kernel, Result, SamplerOptions};
+use rand::RngExt;
 
 use crate::common::law::{Law, enumerate_weights, minor, subsets};
 
-pub fn generator(seed: u64) -> Xoshiro256PlusPlus {
-    Xoshiro256PlusPlus::seed_from_u64(seed)
-}
+use crate::common::make;
+pub use crate::common::make::{generator, sampler, whole};
 
 pub fn uniform(count: usize, seed: u64) -> Vec<f64> {
     let mut random = generator(seed);
@@ -23,9 +21,13 @@ pub fn matrix(n: usize, entry: impl Fn(usize, usize) -> f64) -> Vec<f64> {
     (0..n * n).map(|place| entry(place / n, place % n)).collect()
 }
 
+/// The dot products of n rows.
 pub fn gram(rows: &[f64], n: usize) -> Vec<f64> {
-    let d = rows.len() / n;
-    matrix(n, |i, j| (0..d).map(|c| rows[i * d + c] * rows[j * d + c]).sum())
+    make::gram(rows, rows.len() / n)
+}
+
+pub fn features(rows: &[f64], n: usize) -> Arc<dyn Kernel> {
+    make::features(rows, rows.len() / n)
 }
 
 /// A positive semidefinite matrix plus a skew-symmetric one.
@@ -75,14 +77,6 @@ pub fn dense(values: &[f64], form: Form, symmetric: bool) -> Result<Arc<dyn Kern
     Ok(Arc::new(Dense::new(Table::new(values.to_vec(), n, n)?, &params)?))
 }
 
-pub fn features(rows: &[f64], n: usize) -> Arc<dyn Kernel> {
-    Arc::new(Features::new(Table::new(rows.to_vec(), n, rows.len() / n).unwrap()).unwrap())
-}
-
-pub fn whole(kernel: &Arc<dyn Kernel>) -> Vec<f64> {
-    kernel.submatrix(&Vec::from_iter(0..kernel.size())).unwrap()
-}
-
 /// The law of a kernel's entries, from minors alone: by inclusion and exclusion if they are K.
 pub fn law_of(kernel: &Arc<dyn Kernel>) -> Law {
     let (n, entries) = (kernel.size(), whole(kernel));
@@ -104,23 +98,12 @@ pub fn under(law: &Law, n: usize, k: Option<usize>, options: &SamplerOptions) ->
     enumerate_weights(n, k, options, |set| law.get(set).copied().unwrap_or(0.0))
 }
 
-pub fn sampler(
-    kernel: &Arc<dyn Kernel>,
-    k: Option<usize>,
-    options: &SamplerOptions,
-) -> Result<Sampler> {
-    match k {
-        Some(k) => Sampler::new(kernel.clone(), k, 7, options),
-        None => Sampler::any_size(kernel.clone(), 7, options),
-    }
-}
-
 pub fn by(method: &str) -> SamplerOptions {
     SamplerOptions { method: Some(method.into()), ..Default::default() }
 }
 
 pub fn given(include: &[usize], exclude: &[usize]) -> Conditions {
-    Conditions { include: include.to_vec(), exclude: exclude.to_vec(), quality: None }
+    make::conditions(None, include, exclude)
 }
 
 /// A method with no conditions, with qualities, and with those and items in and out.

@@ -14,7 +14,7 @@ use crate::make::*;
 
 /// Asserts that the vectors are orthonormal eigenvectors with the kernel's eigenvalues.
 #[track_caller]
-fn assert_eigenpairs(shape: &Shape, kind: LaplacianKind, kernel: &LowFrequency) {
+fn assert_eigenpairs(shape: &Sketch, kind: LaplacianKind, kernel: &LowFrequency) {
     let (rank, vectors, terms) = (kernel.rank(), kernel.eigenvectors(), shape.laplacian(kind));
     let row = |item: usize| &vectors[item * rank..][..rank];
     let values = kernel.eigenvalues().iter().cycle();
@@ -36,7 +36,7 @@ fn assert_eigenpairs(shape: &Shape, kind: LaplacianKind, kernel: &LowFrequency) 
 
 /// Asserts that the kernel has the lowest of `values`, to the end of a repeat, and gives its rank.
 #[track_caller]
-fn assert_spectrum(shape: &Shape, mut values: Vec<f64>, rank: usize) -> usize {
+fn assert_spectrum(shape: &Sketch, mut values: Vec<f64>, rank: usize) -> usize {
     values.sort_by(f64::total_cmp);
     let kernel = shape.low_frequency(rank, Combinatorial).unwrap();
     assert_eq!(kernel.rank(), values.partition_point(|&x| x <= values[rank - 1] * (1.0 + 1e-11)));
@@ -54,12 +54,12 @@ fn cube_values(dimensions: usize) -> Vec<f64> {
 #[test]
 fn paths_cycles_and_grids() {
     on_small_stack(|| {
-        assert_eq!(assert_spectrum(&Shape::path(20_000), path_values(20_000), 30), 30);
-        assert_eq!(assert_spectrum(&Shape::path(3000), path_values(3000), 350), 350);
+        assert_eq!(assert_spectrum(&Sketch::path(20_000), path_values(20_000), 30), 30);
+        assert_eq!(assert_spectrum(&Sketch::path(3000), path_values(3000), 350), 350);
         for (size, rank) in [(5, 2), (40, 10), (3000, 1), (3000, 2), (3000, 40)] {
-            assert_eq!(assert_spectrum(&Shape::cycle(size), cycle_values(size), rank), rank | 1);
+            assert_eq!(assert_spectrum(&Sketch::cycle(size), cycle_values(size), rank), rank | 1);
         }
-        let (side, values) = (Shape::path(60), path_values(60));
+        let (side, values) = (Sketch::path(60), path_values(60));
         for rank in [2, 4, 60] {
             assert_spectrum(&side.times(&side), sums(&values, &values), rank);
         }
@@ -68,32 +68,36 @@ fn paths_cycles_and_grids() {
 
 #[test]
 fn eigenvalues_repeated_more_often_than_a_search_sees() {
-    let (ring, values) = (Shape::cycle(40), cycle_values(40));
+    let (ring, values) = (Sketch::cycle(40), cycle_values(40));
     assert_spectrum(&ring.times(&ring), sums(&values, &values), 70);
-    let (ring, values) = (Shape::cycle(14), cycle_values(14));
+    let (ring, values) = (Sketch::cycle(14), cycle_values(14));
     let torus = ring.times(&ring).times(&ring);
     assert_eq!(assert_spectrum(&torus, sums(&sums(&values, &values), &values), 40), 57);
-    assert_eq!(assert_spectrum(&Shape::hypercube(11), cube_values(11), 13), 1 + 11 + 55);
+    assert_eq!(assert_spectrum(&Sketch::hypercube(11), cube_values(11), 13), 1 + 11 + 55);
 }
 
 #[test]
 fn stars_and_complete_graphs() {
     for size in [3, 30, 400] {
         let leaves = (0..size).map(|j| if j + 1 == size { size } else { j.min(1) } as f64);
-        assert_eq!(assert_spectrum(&Shape::star(size), leaves.collect(), 2), size - 1);
+        assert_eq!(assert_spectrum(&Sketch::star(size), leaves.collect(), 2), size - 1);
         let all = || (0..size).map(|j| (j.min(1) * size) as f64).collect();
-        assert_eq!(assert_spectrum(&Shape::complete(size), all(), 2), size);
-        assert_eq!(assert_spectrum(&Shape::complete(size), all(), 1), 1);
+        assert_eq!(assert_spectrum(&Sketch::complete(size), all(), 2), size);
+        assert_eq!(assert_spectrum(&Sketch::complete(size), all(), 1), 1);
     }
-    assert_eq!(Shape::star(20_000).low_frequency(1, Normalized).unwrap().rank(), 1);
-    assert_fails(Shape::star(11_000).low_frequency(2, Normalized), TooLarge, &["repeated", "star"]);
+    assert_eq!(Sketch::star(20_000).low_frequency(1, Normalized).unwrap().rank(), 1);
+    assert_fails(
+        Sketch::star(11_000).low_frequency(2, Normalized),
+        TooLarge,
+        &["repeated", "star"],
+    );
 }
 
 #[test]
 fn graphs_that_are_not_factored() {
-    assert_eq!(assert_spectrum(&Shape::hypercube(14), cube_values(14), 2), 15);
+    assert_eq!(assert_spectrum(&Sketch::hypercube(14), cube_values(14), 2), 15);
     // The product repeats each of a random graph's eigenvalues far up, and changes none below.
-    let (small, clique) = (Shape::random(200, 400, 3.0, 1), Shape::complete(30));
+    let (small, clique) = (Sketch::random(200, 400, 3.0, 1), Sketch::complete(30));
     let values = small.low_frequency(200, Combinatorial).unwrap().eigenvalues().to_vec();
     assert_spectrum(&small.times(&clique), values, 25);
 }
@@ -102,16 +106,16 @@ fn graphs_that_are_not_factored() {
 /// degree then magnifies beyond all of them.
 #[test]
 fn a_wide_gap_below_crowded_eigenvalues() {
-    let mut shape = Shape::random(3000, 70_000, 1.0, 1).beside(&Shape::path(1));
+    let mut shape = Sketch::random(3000, 70_000, 1.0, 1).beside(&Sketch::path(1));
     shape.edges.extend((0..3000).map(|vertex| (vertex, 3000, 1e5)));
     assert_eigenpairs(&shape, Normalized, &shape.low_frequency(6, Normalized).unwrap());
 }
 
 #[test]
 fn many_components() {
-    let (mut shape, mut values) = (Shape::path(1), vec![0.0]);
+    let (mut shape, mut values) = (Sketch::path(1), vec![0.0]);
     for size in [900, 3, 900, 500, 1, 120].into_iter().chain([2, 5, 9].repeat(100)) {
-        shape = shape.beside(&Shape::path(size));
+        shape = shape.beside(&Sketch::path(size));
         values.extend(path_values(size));
     }
     for rank in [307, 308, 340] {
@@ -127,21 +131,21 @@ fn many_components() {
 #[test]
 fn weights_that_span_many_orders_of_magnitude() {
     for length in [4, 400] {
-        let mut faint = Shape::path(3);
+        let mut faint = Sketch::path(3);
         faint.edges.iter_mut().for_each(|edge| edge.2 = 1e-12);
         let values: Vec<f64> = path_values(3).iter().map(|value| value * 1e-12).collect();
         for rank in [2, 3] {
             assert_spectrum(
-                &faint.times(&Shape::path(length)),
+                &faint.times(&Sketch::path(length)),
                 sums(&values, &path_values(length)),
                 rank,
             );
         }
-        let shape = faint.times(&Shape::path(length));
+        let shape = faint.times(&Sketch::path(length));
         assert_spectrum(&shape, sums(&values, &path_values(length)), 9);
     }
     for unit in [1e-200, 1e200] {
-        let mut shape = Shape::cycle(500);
+        let mut shape = Sketch::cycle(500);
         shape.edges.iter_mut().for_each(|edge| edge.2 = unit);
         let kernel = shape.low_frequency(4, Combinatorial).unwrap();
         assert_close(kernel.eigenvalues()[4] / unit / cycle_values(500)[2], 1.0, 1e-10);
@@ -150,7 +154,7 @@ fn weights_that_span_many_orders_of_magnitude() {
 
 #[test]
 fn threads_change_nothing_and_progress_can_cancel() {
-    let graph = Shape::path(200).times(&Shape::path(170)).graph();
+    let graph = Sketch::path(200).times(&Sketch::path(170)).graph();
     let with = |rank, control| {
         LowFrequency::new(graph.clone(), rank, &LaplacianOptions { control, ..Default::default() })
     };
@@ -174,7 +178,7 @@ proptest! {
         seed: u64, extra in 0..3usize, span in 0..3, rank in 1..30usize, normalized: bool,
     ) {
         let kind = if normalized { Normalized } else { Combinatorial };
-        let shape = Shape::random(420, extra * extra * 150, 100f64.powi(span), seed);
+        let shape = Sketch::random(420, extra * extra * 150, 100f64.powi(span), seed);
         let (some, all) = (shape.low_frequency(rank, kind).unwrap(), shape.low_frequency(420, kind).unwrap());
         assert_eigenpairs(&shape, kind, &some);
         for (found, expected) in some.eigenvalues().iter().zip(all.eigenvalues()) {

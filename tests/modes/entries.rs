@@ -19,7 +19,7 @@ proptest! {
         seed: u64, size in 2..6usize, extra in 0..5usize, time in 0.0..0.5, normalized: bool,
     ) {
         let kind = if normalized { Normalized } else { Combinatorial };
-        let shape = Shape::random(size, extra, 4.0, seed).beside(&Shape::path(1)).beside(&Shape::path(2));
+        let shape = Sketch::random(size, extra, 4.0, seed).beside(&Sketch::path(1)).beside(&Sketch::path(2));
         let low = shape.low_frequency(4, kind).unwrap();
         let (rank, heat) = (low.rank(), shape.diffusion(time, kind));
         let cases: [(&dyn Kernel, _); 2] = [
@@ -27,11 +27,11 @@ proptest! {
             (&*heat, shape.function(kind, |_, value| (-time * value).exp())),
         ];
         for (kernel, matrix) in cases {
-            let items: Vec<usize> = (0..shape.size).collect();
+            let items: Vec<usize> = (0..shape.vertices).collect();
             for (found, expected) in kernel.submatrix(&items).unwrap().into_iter().zip(&matrix) {
                 assert_close(found, *expected, 1e-12);
             }
-            for set in subsets(shape.size, None) {
+            for set in subsets(shape.vertices, None) {
                 assert_close(kernel.log_det(&set).unwrap().exp(), minor(&matrix, &set), 1e-12);
             }
         }
@@ -42,7 +42,7 @@ proptest! {
 fn entries_of_a_large_diffusion_are_right_at_any_time() {
     let (size, items) = (3000, [2999, 0, 1, 7, 7, 13, 40, 53, 300, 1500, 1501, 2000, 2990]);
     for time in [0.0, 1e-9, 0.7, 30.0, 2e3, 1e5, 1e12] {
-        let kernel = Shape::cycle(size).diffusion(time, Combinatorial);
+        let kernel = Sketch::cycle(size).diffusion(time, Combinatorial);
         let (mut diagonal, mut pairs) = ([0.0; 3], [0.0; 2]);
         kernel.entries(&[5, 9], &[8, 9], &mut pairs).unwrap();
         assert_close(pairs[0], cycle_heat(size, time, 3), 1e-13);
@@ -59,8 +59,8 @@ fn entries_of_a_large_diffusion_are_right_at_any_time() {
 
 #[test]
 fn the_series_agrees_with_the_modes_on_weighted_components() {
-    let small = Shape::random(40, 30, 10.0, 3).beside(&Shape::path(1));
-    let large = small.clone().beside(&Shape::path(300));
+    let small = Sketch::random(40, 30, 10.0, 3).beside(&Sketch::path(1));
+    let large = small.clone().beside(&Sketch::path(300));
     let items: Vec<usize> = (0..41).collect();
     for kind in [Normalized, Combinatorial] {
         let [small, large] = [&small, &large].map(|shape| shape.diffusion(1.5, kind));
@@ -77,7 +77,7 @@ fn the_series_agrees_with_the_modes_on_weighted_components() {
 
 #[test]
 fn determinants_far_below_rounding_keep_their_digits() {
-    let shape = Shape::random(12, 9, 3.0, 5).beside(&Shape::star(5));
+    let shape = Sketch::random(12, 9, 3.0, 5).beside(&Sketch::star(5));
     let trace: f64 = shape.edges.iter().map(|edge| 2.0 * edge.2).sum();
     let all: Vec<usize> = (0..17).collect();
     assert_close(
@@ -95,14 +95,14 @@ fn determinants_far_below_rounding_keep_their_digits() {
         let share: f64 = others.map(|value| (-time * (value - lowest(j))).exp()).sum();
         (share * count as f64 / size as f64).ln() - time * lowest(j)
     };
-    let found = Shape::cycle(size).diffusion(time, Combinatorial).log_det(&set).unwrap();
+    let found = Sketch::cycle(size).diffusion(time, Combinatorial).log_det(&set).unwrap();
     assert_close(found, (0..count).map(aliased).sum(), 1e-10);
     assert!(found < -1000.0);
 }
 
 #[test]
 fn the_registry_makes_both_and_bad_times_are_refused() {
-    let graph = Shape::cycle(12).graph();
+    let graph = Sketch::cycle(12).graph();
     let given = Options::new().with("graph", graph.clone());
     let low = registry::create("low_frequency", &given.clone().with("rank", 4)).unwrap();
     assert_eq!(low.info("rank").unwrap(), [5.0]);

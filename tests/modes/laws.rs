@@ -10,8 +10,8 @@ use crate::common::law::*;
 use crate::common::{assert_close, assert_fails};
 use crate::make::*;
 
-fn shape() -> Shape {
-    Shape::random(5, 3, 3.0, 2).beside(&Shape::path(2)).beside(&Shape::path(1))
+fn shape() -> Sketch {
+    Sketch::random(5, 3, 3.0, 2).beside(&Sketch::path(2)).beside(&Sketch::path(1))
 }
 
 fn all_conditions() -> Vec<Conditions> {
@@ -37,10 +37,7 @@ fn kernels() -> Vec<(Arc<dyn Kernel>, Vec<f64>)> {
 }
 
 fn sampler(kernel: &Arc<dyn Kernel>, k: Option<usize>, options: &SamplerOptions) -> Sampler {
-    match k {
-        Some(k) => Sampler::new(kernel.clone(), k, 7, options).unwrap(),
-        None => Sampler::any_size(kernel.clone(), 7, options).unwrap(),
-    }
+    crate::common::make::sampler(kernel, k, options).unwrap()
 }
 
 #[test]
@@ -98,7 +95,7 @@ fn sketches_follow_enumeration() {
 
 #[test]
 fn sketches_keep_their_digits_at_long_times() {
-    let (shape, conditions) = (Shape::random(8, 12, 3.0, 4), all_conditions());
+    let (shape, conditions) = (Sketch::random(8, 12, 3.0, 4), all_conditions());
     let fifth = shape.eigenpairs(Combinatorial)[4].0;
     for (steepness, conditions) in
         [(30.0, &conditions[0]), (24.0, &conditions[4]), (90.0, &conditions[0])]
@@ -130,8 +127,8 @@ fn chains_and_powers_follow_enumeration() {
 
 /// The weights of a long diffusion, over that of the heaviest choice of k modes, as Cauchy and
 /// Binet's sum of squares.
-fn steep_law(shape: &Shape, time: f64, k: usize, options: &SamplerOptions) -> Law {
-    let (pairs, n) = (shape.eigenpairs(Combinatorial), shape.size);
+fn steep_law(shape: &Sketch, time: f64, k: usize, options: &SamplerOptions) -> Law {
+    let (pairs, n) = (shape.eigenpairs(Combinatorial), shape.vertices);
     let least: f64 = pairs[..k].iter().map(|pair| pair.0).sum();
     enumerate_weights(n, Some(k), options, |set| {
         let term = |modes: Vec<usize>| {
@@ -146,7 +143,7 @@ fn steep_law(shape: &Shape, time: f64, k: usize, options: &SamplerOptions) -> La
 
 #[test]
 fn long_times_follow_enumeration_though_entries_cannot() {
-    let shape = Shape::random(8, 12, 3.0, 4);
+    let shape = Sketch::random(8, 12, 3.0, 4);
     for time in [6.0, 300.0] {
         for conditions in all_conditions() {
             let options = SamplerOptions { conditions, ..Default::default() };
@@ -184,8 +181,8 @@ fn sizes_at_the_ends() {
         assert_eq!(sampler.draw().unwrap(), Vec::from_iter(0..k));
         assert_close(sampler.log_probability(&Vec::from_iter(0..k)).unwrap(), 0.0, 1e-9);
     }
-    let low: Arc<dyn Kernel> = Arc::new(Shape::path(9).low_frequency(3, Normalized).unwrap());
+    let low: Arc<dyn Kernel> = Arc::new(Sketch::path(9).low_frequency(3, Normalized).unwrap());
     assert_fails(Sampler::new(low, 4, 1, &options), Infeasible, &["k = 4", "3", "\"rank\""]);
-    let nothing = Shape::path(0).diffusion(1.0, Normalized);
+    let nothing = Sketch::path(0).diffusion(1.0, Normalized);
     assert!(sampler(&nothing, None, &options).draw().unwrap().is_empty());
 }

@@ -3,39 +3,23 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use kdpp::graph::{Graph, LaplacianKind, LaplacianOptions};
+use kdpp::graph::{LaplacianKind, LaplacianOptions};
 use kdpp::kernel::graph::modes::{Diffusion, LowFrequency};
 use kdpp::{Kernel, Result};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use crate::common::sketch::Sketch;
+
 pub use LaplacianKind::{Combinatorial, Normalized};
 
-#[derive(Clone, Debug)]
-pub struct Shape {
-    pub size: usize,
-    pub edges: Vec<(usize, usize, f64)>,
-}
-
-impl Shape {
-    pub fn new(size: usize, pairs: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        Self { size, edges: pairs.into_iter().map(|(a, b)| (a, b, 1.0)).collect() }
-    }
-
-    pub fn path(size: usize) -> Self {
-        Self::new(size, (1..size).map(|a| (a - 1, a)))
-    }
-
+impl Sketch {
     pub fn cycle(size: usize) -> Self {
-        Self::new(size, (0..size).map(|a| (a, (a + 1) % size)))
-    }
-
-    pub fn star(size: usize) -> Self {
-        Self::new(size, (1..size).map(|leaf| (0, leaf)))
+        Self::unweighted(size, (0..size).map(|a| (a, (a + 1) % size)))
     }
 
     pub fn complete(size: usize) -> Self {
-        Self::new(size, (0..size).flat_map(|a| (0..a).map(move |b| (a, b))))
+        Self::unweighted(size, (0..size).flat_map(|a| (0..a).map(move |b| (a, b))))
     }
 
     pub fn hypercube(dimensions: usize) -> Self {
@@ -50,33 +34,26 @@ impl Shape {
             pairs.insert((random.random_range(0..vertex), vertex));
         }
         Self {
-            size,
+            vertices: size,
             edges: pairs.into_iter().map(|(a, b)| (a, b, span.powf(random.random()))).collect(),
         }
     }
 
     /// The Cartesian product, whose combinatorial eigenvalues are the sums of the two graphs'.
     pub fn times(&self, other: &Self) -> Self {
-        let width = other.size;
+        let width = other.vertices;
         let down = |&(a, b, w): &_| (0..width).map(move |j| (a * width + j, b * width + j, w));
         let across =
-            |&(a, b, w): &_| (0..self.size).map(move |i| (i * width + a, i * width + b, w));
+            |&(a, b, w): &_| (0..self.vertices).map(move |i| (i * width + a, i * width + b, w));
         let edges = self.edges.iter().flat_map(down).chain(other.edges.iter().flat_map(across));
-        Self { size: self.size * width, edges: edges.collect() }
+        Self { vertices: self.vertices * width, edges: edges.collect() }
     }
 
     pub fn beside(mut self, other: &Self) -> Self {
-        self.edges.extend(other.edges.iter().map(|&(a, b, w)| (a + self.size, b + self.size, w)));
-        self.size += other.size;
+        self.edges
+            .extend(other.edges.iter().map(|&(a, b, w)| (a + self.vertices, b + self.vertices, w)));
+        self.vertices += other.vertices;
         self
-    }
-
-    pub fn graph(&self) -> Arc<Graph> {
-        let (from, to): (Vec<_>, Vec<_>) = self.edges.iter().map(|edge| (edge.0, edge.1)).unzip();
-        let weights: Vec<f64> = self.edges.iter().map(|edge| edge.2).collect();
-        Arc::new(
-            Graph::from_edges(self.size, &from, &to, Some(&weights), &Default::default()).unwrap(),
-        )
     }
 
     pub fn low_frequency(&self, rank: usize, kind: LaplacianKind) -> Result<LowFrequency> {
@@ -89,7 +66,7 @@ impl Shape {
 
     /// The terms that sum to the Laplacian's entries.
     pub fn laplacian(&self, kind: LaplacianKind) -> Vec<(usize, usize, f64)> {
-        let mut mass = vec![f64::from(kind == Combinatorial); self.size];
+        let mut mass = vec![f64::from(kind == Combinatorial); self.vertices];
         for &(a, b, w) in self.edges.iter().filter(|_| kind == Normalized) {
             (mass[a], mass[b]) = (mass[a] + w, mass[b] + w);
         }
@@ -100,7 +77,7 @@ impl Shape {
 
     /// The eigenpairs in ascending order, by Jacobi's rotations.
     pub fn eigenpairs(&self, kind: LaplacianKind) -> Vec<(f64, Vec<f64>)> {
-        let n = self.size;
+        let n = self.vertices;
         let mut matrix = vec![vec![0.0; n]; n];
         self.laplacian(kind).into_iter().for_each(|(a, b, term)| matrix[a][b] += term);
         let mut vectors: Vec<Vec<f64>> =
@@ -126,7 +103,7 @@ impl Shape {
 
     /// The dense matrix with a `weight` on each eigenvector, given its place and eigenvalue.
     pub fn function(&self, kind: LaplacianKind, weight: impl Fn(usize, f64) -> f64) -> Vec<f64> {
-        let (pairs, n) = (self.eigenpairs(kind), self.size);
+        let (pairs, n) = (self.eigenpairs(kind), self.vertices);
         let entry = |at: usize| {
             pairs
                 .iter()

@@ -61,7 +61,7 @@ fn the_bound_covers_the_weight_that_is_dropped() {
     };
     for time in [1000.0, 1500.0, 2200.0] {
         let (kernel, all) =
-            (Shape::cycle(SIZE).diffusion(time, Combinatorial), |x: f64| (-time * x).exp());
+            (Sketch::cycle(SIZE).diffusion(time, Combinatorial), |x: f64| (-time * x).exp());
         let bound = |conditions| {
             let (method, tolerance) = (Some("spectral".into()), Some(1.0));
             let options = SamplerOptions { conditions, method, tolerance, ..Default::default() };
@@ -81,7 +81,7 @@ fn the_bound_covers_the_weight_that_is_dropped() {
 
 #[test]
 fn truncated_draws_and_probabilities_follow_enumeration() {
-    let kernel = Shape::cycle(SIZE).diffusion(400.0, Combinatorial);
+    let kernel = Sketch::cycle(SIZE).diffusion(400.0, Combinatorial);
     for conditions in [only_few(&[]), only_few(&[0, 4])] {
         let law = normalised(weights_of_few(4, &conditions, |value| (-400.0 * value).exp()));
         let options = SamplerOptions { conditions, draws: 70_000, ..Default::default() };
@@ -98,7 +98,7 @@ fn truncated_draws_and_probabilities_follow_enumeration() {
 fn pairs_on_a_long_cycle_keep_their_distance_at_any_time() {
     let size = 1200;
     for (time, method, count) in [(0.3, "down-up", 1500), (5e3, "spectral", 20_000)] {
-        let kernel = Shape::cycle(size).diffusion(time, Combinatorial);
+        let kernel = Sketch::cycle(size).diffusion(time, Combinatorial);
         let weight =
             |apart| cycle_heat(size, time, 0).powi(2) - cycle_heat(size, time, apart).powi(2);
         let law =
@@ -114,7 +114,7 @@ fn pairs_on_a_long_cycle_keep_their_distance_at_any_time() {
 
 #[test]
 fn a_large_graph_is_sampled_at_any_time() {
-    let graph = Shape::path(110).times(&Shape::path(100)).graph();
+    let graph = Sketch::path(110).times(&Sketch::path(100)).graph();
     let methods = [0.0, 3.0, 100.0, 1e4, 1e9].map(|time| {
         let kernel = Arc::new(Diffusion::new(graph.clone(), time, &Default::default()).unwrap());
         let mut sampler = Sampler::new(kernel, 6, 1, &Default::default()).unwrap();
@@ -126,7 +126,7 @@ fn a_large_graph_is_sampled_at_any_time() {
 
 #[test]
 fn a_sketch_is_the_same_on_two_threads() {
-    let kernel = Shape::cycle(2000).diffusion(50.0, Normalized);
+    let kernel = Sketch::cycle(2000).diffusion(50.0, Normalized);
     let [one, two] = [1, 2].map(|threads| {
         let (method, control) = (Some("sketch".into()), Control { threads, progress: None });
         let options = SamplerOptions { method, control, ..Default::default() };
@@ -138,7 +138,7 @@ fn a_sketch_is_the_same_on_two_threads() {
 /// Its series would have 1e7 terms, and its eigenvalues are too small to find.
 #[test]
 fn heavy_edges_merge_their_ends() {
-    let mut stiff = Shape::cycle(12_000);
+    let mut stiff = Sketch::cycle(12_000);
     stiff.edges.iter_mut().step_by(2).for_each(|edge| edge.2 = 1e14);
     let found = stiff.diffusion(6.0, Combinatorial).submatrix(&[0, 5]).unwrap();
     assert_close(2.0 * found[1], cycle_heat(6000, 3.0, 2), 1e-12);
@@ -146,7 +146,7 @@ fn heavy_edges_merge_their_ends() {
 
 #[test]
 fn the_limits_are_refused() {
-    let kernel = Shape::path(700).times(&Shape::path(700)).diffusion(400.0, Normalized);
+    let kernel = Sketch::path(700).times(&Sketch::path(700)).diffusion(400.0, Normalized);
     let asking = |method: &str, k| {
         let options = SamplerOptions { method: Some(method.into()), ..Default::default() };
         Sampler::new(kernel.clone(), k, 1, &options)
@@ -154,7 +154,7 @@ fn the_limits_are_refused() {
     assert_fails(asking("sketch", 1000), TooLarge, &["features", "500000000"]);
     assert_fails(asking("down-up", 5), TooLarge, &["diagonal", "600"]);
     // No factor holds these weights, no series reaches this time, and 6,000 modes matter.
-    let mut stiff = Shape::cycle(12_000);
+    let mut stiff = Sketch::cycle(12_000);
     stiff.edges.iter_mut().step_by(2).for_each(|edge| edge.2 = 1e120);
     let kernel = stiff.diffusion(0.01, Combinatorial);
     assert_fails(kernel.log_det(&[0, 9]), TooLarge, &["terms", "1e6"]);
@@ -163,7 +163,7 @@ fn the_limits_are_refused() {
 
 #[test]
 fn the_best_set_without_a_diagonal_is_far_likelier_than_a_draw() {
-    let kernel = Shape::random(16_000, 50_000, 10.0, 1).diffusion(3.0, Normalized);
+    let kernel = Sketch::random(16_000, 50_000, 10.0, 1).diffusion(3.0, Normalized);
     let drawn = Sampler::new(kernel.clone(), 8, 1, &Default::default()).unwrap().draw().unwrap();
     let found = best(&kernel, 8, &Default::default()).unwrap();
     assert!(kernel.log_det(&found).unwrap() > kernel.log_det(&drawn).unwrap() + 2.0);
@@ -171,7 +171,7 @@ fn the_best_set_without_a_diagonal_is_far_likelier_than_a_draw() {
 
 #[test]
 fn draws_do_not_depend_on_what_the_kernel_was_asked_before() {
-    let shape = Shape::cycle(40).times(&Shape::cycle(40));
+    let shape = Sketch::cycle(40).times(&Sketch::cycle(40));
     let [fresh, used] = [(); 2].map(|()| shape.diffusion(150.0, Normalized));
     let options = SamplerOptions { draws: 1000, ..Default::default() };
     Sampler::new(used.clone(), 30, 1, &options).unwrap();
@@ -183,7 +183,7 @@ fn draws_do_not_depend_on_what_the_kernel_was_asked_before() {
 #[test]
 fn a_large_cycle_has_level_inclusion_and_an_even_best_set() {
     let (size, k) = (12_000, 12);
-    let kernel = Shape::cycle(size).diffusion(3e6, Normalized);
+    let kernel = Sketch::cycle(size).diffusion(3e6, Normalized);
     let sized = SamplerOptions { expected_size: Some(12.0), ..Default::default() };
     let any = Sampler::any_size(kernel.clone(), 1, &sized);
     for mut sampler in
@@ -195,7 +195,7 @@ fn a_large_cycle_has_level_inclusion_and_an_even_best_set() {
     assert!(set.windows(2).all(|pair| (700..1200).contains(&(pair[1] - pair[0]))), "{set:?}");
     let exact = SamplerOptions { tolerance: Some(0.0), ..Default::default() };
     assert_fails(
-        Sampler::any_size(Shape::cycle(60_000).diffusion(1.0, Normalized), 1, &exact),
+        Sampler::any_size(Sketch::cycle(60_000).diffusion(1.0, Normalized), 1, &exact),
         TooLarge,
         &["limit"],
     );

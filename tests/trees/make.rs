@@ -7,8 +7,9 @@ use kdpp::kernel::intersection::{Intersection, IntersectionOptions};
 use kdpp::tree::{ReadOptions, Tree};
 use kdpp::{Kernel, Options, Result, Sampler, SamplerOptions, registry};
 use proptest::prelude::*;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand::RngExt;
+
+pub use crate::common::make::{generator as random, whole as matrix};
 
 /// Options by name.
 macro_rules! options {
@@ -42,20 +43,8 @@ pub fn labels(kernel: &dyn Kernel) -> Vec<&str> {
     (0..kernel.size()).map(|item| text(kernel.label(item))).collect()
 }
 
-pub fn matrix(kernel: &Arc<dyn Kernel>) -> Vec<f64> {
-    kernel.submatrix(&(0..kernel.size()).collect::<Vec<_>>()).unwrap()
-}
-
 pub fn sampler(kernel: &Arc<dyn Kernel>, k: Option<usize>, options: &Options) -> Result<Sampler> {
-    let options = SamplerOptions::from_options(options)?;
-    match k {
-        Some(k) => Sampler::new(kernel.clone(), k, 1, &options),
-        None => Sampler::any_size(kernel.clone(), 1, &options),
-    }
-}
-
-pub fn random(seed: u64) -> Xoshiro256PlusPlus {
-    Xoshiro256PlusPlus::seed_from_u64(seed)
+    crate::common::make::sampler(kernel, k, &SamplerOptions::from_options(options)?)
 }
 
 /// Each node hangs from a random earlier one. Lengths vary a hundredfold.
