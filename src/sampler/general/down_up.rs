@@ -54,7 +54,9 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let (mut steps, mut error_bound) = length(request, divergence, request.start.is_some());
     let least_step = 2e-7 + cost.row + k as f64 * (2.0 * cost.entry + k as f64 * PRODUCT);
     let least = request.draws * (steps as f64 + free as f64) * least_step;
-    let rivalled = to_beat.is_finite() && (least >= to_beat || error_bound > request.tolerance);
+    // Steps cost well over the least, and the trial below is not free.
+    let rivalled =
+        to_beat.is_finite() && (2.0 * least >= to_beat || error_bound > request.tolerance);
     ensure!(!rivalled, Unsupported, "method \"down-up\" would be slower");
 
     let weighted = Arc::new(Weighted::new(law, work)?);

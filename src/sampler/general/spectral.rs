@@ -100,7 +100,8 @@ pub(super) fn plan_low_rank<'a>(
         }
         step /= 2;
     }
-    let hopeless = affordable < limit.min(3 * least + 32);
+    // A probe that fails is wasted, so the fewest likely columns must win clearly.
+    let hopeless = 2.0 * UNPAID * seconds(limit.min(3 * least + 32)) > to_beat;
     if hopeless || affordable == law.kernel.rank_bound() {
         return Err(failure!(Unsupported, "method \"spectral\" would be slower"));
     }
