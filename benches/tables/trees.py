@@ -88,13 +88,10 @@ def taxonomy_rows(path: Path) -> Iterator[Row]:
     ]:
         yield at_most(work, ours, "`bincount`", one_pass, limit)
 
-    yield faster(
-        "`draw_many` on two threads",
-        later_draw(kernel, 200, 2000, threads=2),
-        "one thread",
-        later_draw(kernel, 200, 2000),
-        1.7,
-    )
+    # In turns, so that both meet the same noise.
+    turns = [[later_draw(kernel, 200, 500, threads=count) for count in (1, 2)] for _ in range(4)]
+    one, two = np.min(turns, axis=0)
+    yield faster("`draw_many` on two threads", two, "one thread", one, 1.7)
     tree = f"make('tree_read', {str(path.resolve())!r})"
     each = peak_memory(f"first_draw(make('kernel_intersection', {tree}), 200)") / len(parents)
     yield Row("peak memory, file to draw", f"{each:.0f} bytes a node", "", "", "≤ 120", each <= 120)
