@@ -38,9 +38,9 @@ end
         lent = kernel(:features, table; borrow)
         # Only the library's own copy counts, and there is none of a borrowed table.
         @test @allocated(kernel(:features, table; borrow)) < (borrow ? 0.2 : 1.2) * sizeof(large)
-        before = lent[1, 1]
+        before = sum(abs2, table[1, :])
         large[1, 1] += 1
-        @test (lent[1, 1] != before) == borrow
+        @test (lent[1, 1] ≉ before) == borrow
     end
 end
 
