@@ -1,6 +1,6 @@
-"""The jobs in C, which define them. Tables are borrowed, column by column."""
+"""The jobs in C, which define them, and whose names it prints first. Tables are borrowed."""
 
-from collections.abc import Callable
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +8,8 @@ import cffi
 import numpy as np
 from library import call, draw_many, ffi, first_draw, lib, make, options
 
+from languages import Jobs, serve
 from languages.inputs import read
-
-Jobs = dict[str, Callable[[], object]]
 
 
 def items(count: int) -> Any:
@@ -175,7 +174,8 @@ def on_designs_and_baskets(folder: Path) -> Jobs:
     }
 
 
-def jobs(folder: Path) -> Jobs:
-    """Every job, by the name that the other languages know it by."""
-    families = (on_trees, on_graphs, on_arrays, on_a_matrix, on_designs_and_baskets)
-    return {name: job for family in families for name, job in family(folder).items()}
+if __name__ == "__main__":
+    _families = (on_trees, on_graphs, on_arrays, on_a_matrix, on_designs_and_baskets)
+    _jobs = {name: job for family in _families for name, job in family(Path(sys.argv[1])).items()}
+    print(*_jobs, sep="\t", flush=True)
+    serve(_jobs)

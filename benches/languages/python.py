@@ -2,13 +2,13 @@
 
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import kdpp
 import numpy as np
 
+from languages import Jobs, serve
 from languages.inputs import read
 
 folder = Path(sys.argv[1])
@@ -44,7 +44,7 @@ def from_start(sampler: kdpp.Sampler) -> object:
     return sampler.draw_many(500)
 
 
-JOBS: dict[str, Callable[[], object]] = {
+JOBS: Jobs = {
     "tree from parents": lambda: kdpp.Tree(parents),
     "tree from a file": lambda: kdpp.read_tree(folder / "tree.csv"),
     "intersection": lambda: kdpp.sample(tree, 200, seed=1),
@@ -96,7 +96,4 @@ JOBS: dict[str, Callable[[], object]] = {
     "small": lambda: [kdpp.sample(tiny, 5) for _ in range(100)],
 }
 
-for line in sys.stdin:
-    inside, started = 0.0, time.perf_counter()
-    JOBS[line.strip()]()
-    print(time.perf_counter() - started, inside, flush=True)
+serve(JOBS, lambda: inside)

@@ -10,16 +10,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import seconds
 from library import BUILD, ROOT
 
-from languages import c, inputs
+from languages import inputs
 
 TOOLS = Path(os.environ.get("TOOLS", BUILD.parent / "tools"))
 BINDINGS, HERE = ROOT / "bindings", Path(__file__).parent
 
-# By then glibc has raised these limits in this process. Without them the others alone would give
-# freed memory back to the system, and pay for fresh pages in every run.
+# Otherwise whether a run pays for fresh pages would depend on what was freed before it.
 _ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "32000000", "MALLOC_TRIM_THRESHOLD_": "64000000"}
 
 
@@ -42,7 +40,7 @@ def build(folder: Path) -> dict[str, list[str | Path]]:
 
     flags = f"-O2 -Wall -Wextra -Werror -I'{ROOT}/include'"
     run(f"cc -std=c99 {flags} -shared -fPIC '{HERE}/gaussian.c' -o gaussian.so -lm")
-    commands: dict[str, list[str | Path]] = {}
+    commands: dict[str, list[str | Path]] = {"C": [sys.executable, "-m", "languages.c"]}
     if shutil.which("c++"):
         link = f"-L'{BUILD}' -Wl,-rpath,'{BUILD}' -lkdpp"
         run(f"c++ -std=c++17 {flags} '{BINDINGS}/cpp/bench.cpp' -o bench {link}")
@@ -59,25 +57,26 @@ def build(folder: Path) -> dict[str, list[str | Path]]:
 class Sessions:
     """Every language, with the inputs of one size loaded."""
 
-    def __init__(self, folder: Path, programs: "dict[str, subprocess.Popen[str]]") -> None:
-        self.jobs, self.programs = c.jobs(folder), programs
+    def __init__(self, programs: "dict[str, subprocess.Popen[str]]") -> None:
+        self._programs, self.bindings = programs, list(programs)[1:]
+        assert programs["C"].stdout
+        self.jobs = programs["C"].stdout.readline().strip().split("\t")
 
     def _once(self, language: str, job: str) -> Time:
-        if language == "C":
-            return Time(seconds(self.jobs[job], 1))
-        program = self.programs[language]
+        program = self._programs[language]
         assert program.stdin and program.stdout
         print(job, file=program.stdin, flush=True)
         return Time(*map(float, program.stdout.readline().split()))
 
-    def time(self, job: str, budget: float = 1.5) -> dict[str, Time]:
+    def time(self, job: str, budget: float = 1.0) -> dict[str, Time]:
         """Each language's fastest run. They take turns, so that all meet the same noise."""
-        languages = ["C"] * (job in self.jobs) + list(self.programs)
+        languages = ["C"] * (job in self.jobs) + self.bindings
         turns: list[list[Time]] = []
-        while len(turns) < 3 or (
+        while len(turns) < 2 or (
             len(turns) < 30 and sum(run.whole for turn in turns[1:] for run in turn) < budget
         ):
-            turns.append([self._once(language, job) for language in languages])
+            # The second of two runs finds its inputs in the cache.
+            turns.append([min(self._once(name, job) for _ in range(2)) for name in languages])
         return {name: min(turn[place] for turn in turns) for place, name in enumerate(languages)}
 
 
@@ -102,7 +101,7 @@ def _started(folder: Path, commands: dict[str, list[str | Path]]) -> Iterator[Se
             )
             for language, command in commands.items()
         }
-        yield Sessions(folder, programs)
+        yield Sessions(programs)
 
 
 def at_sizes(*sizes: int) -> Iterator[Sessions]:

@@ -18,7 +18,7 @@ def beside_c(sessions: Sessions) -> Iterator[Row]:
     """For each language, its typical call, and then each call that misses or else its worst."""
     times = {job: sessions.time(job) for job in sessions.jobs}
     long = {job: runs for job, runs in times.items() if runs["C"].whole >= 1e-3}
-    for language in sessions.programs:
+    for language in sessions.bindings:
         jobs = [job for job in long if job != "function" or language not in INTERPRETED]
         ratios = {job: long[job][language].whole / long[job]["C"].whole for job in jobs}
         middle = float(np.median(list(ratios.values())))
@@ -46,7 +46,7 @@ def rows() -> Iterator[Row | str]:
         yield from beside_c(sessions)
         one, two, small = map(sessions.time, ("later draws", "two threads", "small"))
         peer = seconds(lambda: FiniteDPP("likelihood", L=tiny).sample_exact_k_dpp(5), repeats=300)
-        for name in sessions.programs:
+        for name in sessions.bindings:
             work = f"{name}: draws from a tree on two threads"
             yield faster(work, two[name].whole, "one thread", one[name].whole, 1.7)
             work = f"{name}: 5 of 20 items, from the matrix"

@@ -147,5 +147,7 @@ items_are_edges <- function(state) state$type == "spanning_tree"
 
 # A data frame of `columns`, and of those of `optional` that hold anything.
 table_of <- function(columns, optional) {
-  list2DF(c(columns, Filter(function(column) !all(is.na(column)), optional)))
+  # Looking at the first alone spares R from writing out labels that it holds as numbers.
+  holds_any <- function(column) isFALSE(is.na(column[1])) || !all(is.na(column))
+  list2DF(c(columns, Filter(holds_any, optional)))
 }

@@ -46,17 +46,18 @@ class Graph(Handle):
         **options: Any,
     ) -> None:
         """From rows of two vertices. A larger weight means closer. Takes weight_is and repeats."""
-        ends = as_indices("edges", edges if np.size(edges) else np.empty((0, 2)), 2)
-        require_length("a row of edges", ends.T, 2)
-        first, second = np.ascontiguousarray(ends.T)
+        rows = np.asarray(edges)
+        ends = as_indices("edges", rows.T if rows.size else np.empty((2, 0)), 2)
+        require_length("a row of edges", ends, 2)
+        first, second = ends
         if weights is not None:
             weights = as_reals("weights", weights, 1)
-            require_length("weights", weights, len(ends))
+            require_length("weights", weights, len(first))
         self._labels = None if labels is None else Labels(labels)
         if vertices is None:
             vertices = len(self._labels.values) if self._labels else int(ends.max(initial=-1)) + 1
         texts, _alive = c_labels(self._labels and self._labels.values, vertices)
-        arrays = (len(ends), sizes(first), sizes(second), doubles(weights), texts)
+        arrays = (len(first), sizes(first), sizes(second), doubles(weights), texts)
         packed = pack(options, options_of("graph_read"))
         self._create(
             lib.kdpp_graph_from_labelled_edges, natural("vertices", vertices), *arrays, packed

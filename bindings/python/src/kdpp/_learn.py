@@ -25,7 +25,8 @@ def fit(
     `items` is their number or their labels; by default, those that the sets mention. The kernel's
     `info` gives "log_likelihood", "converged" and "features".
     """
-    observed = [list(members) for members in sets]
+    table = sets.tolist() if isinstance(sets, np.ndarray) else sets
+    observed = [list(members) for members in table]
     members: list[Any] = list(itertools.chain.from_iterable(observed))
     if items is None and not all(
         issubclass(kind, numbers.Real) for kind in set(map(type, members))
