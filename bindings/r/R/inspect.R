@@ -47,9 +47,13 @@ representatives <- function(x, items = NULL) {
   found <- if (is.null(state$graph) || items_are_edges(state)) {
     .Call(C_tree_representatives, kernel, items)
   } else {
-    vertices <- .Call(C_kernel_sources, kernel, all_items(kernel))
     near <- .Call(C_graph_nearest, state$graph, item_table(kernel, items)$source)
-    list(nearest = match(near$nearest[vertices], vertices), distance = near$distance[vertices])
+    if (is.null(state$parent) && length(near$nearest) == .Call(C_kernel_size, kernel)) {
+      near
+    } else {
+      vertices <- .Call(C_kernel_sources, kernel, all_items(kernel))
+      list(nearest = match(near$nearest[vertices], vertices), distance = near$distance[vertices])
+    }
   }
   labels <- all_labels(kernel)
   table_of(found, list(label = labels, nearest_label = labels[found$nearest]))
