@@ -20,6 +20,20 @@ pub(crate) fn spectral_bound(laplacian: &Laplacian, nodes: Range<usize>) -> Resu
     Ok(nodes.map(around).fold(f64::MIN_POSITIVE, f64::max))
 }
 
+/// How many entries ahead a product asks for the rows that it will need.
+const AHEAD: usize = 48;
+
+/// On a well-knit graph those rows are all over the memory, and the processor cannot run ahead to
+/// them, as it mispredicts where each row of the matrix ends.
+#[inline(always)]
+fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
 /// A symmetric matrix by rows.
 #[derive(Default)]
 pub(super) struct Sparse {
@@ -88,7 +102,10 @@ impl Sparse {
             |arithmetic| {
                 for place in places {
                     let (row, mut sum) = (first + place, [0.0; W]);
-                    for (column, entry) in self.row(row) {
+                    for (at, (column, entry)) in (self.starts[row] as usize..).zip(self.row(row)) {
+                        if let Some(&later) = self.columns.get(at + AHEAD) {
+                            prefetch(newer.as_ptr().wrapping_add(later as usize));
+                        }
                         let there = newer[column];
                         for lane in 0..W {
                             sum[lane] = arithmetic.mul_add(entry, there[lane], sum[lane]);
