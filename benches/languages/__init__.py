@@ -2,6 +2,7 @@
 
 Each language has a program that loads a folder of inputs. Then, for each name of a job on its
 input, it runs that job once and prints the seconds, in all and inside the kernel's function.
+Jobs come in pairs, so that the second finds its inputs in the cache; garbage is collected after it.
 """
 
 import sys

@@ -75,7 +75,6 @@ class Sessions:
         while len(turns) < 2 or (
             len(turns) < 30 and sum(run.whole for turn in turns[1:] for run in turn) < budget
         ):
-            # The second of two runs finds its inputs in the cache.
             turns.append([min(self._once(name, job) for _ in range(2)) for name in languages])
         return {name: min(turn[place] for turn in turns) for place, name in enumerate(languages)}
 

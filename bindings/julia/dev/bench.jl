@@ -81,9 +81,9 @@ function jobs()::Dict{String,Function}
 end
 
 const JOBS = jobs()
-for name in eachline()
+for (run, name) in enumerate(eachline())
     seconds = @elapsed JOBS[name]()
-    GC.gc(seconds > 0.02)
+    iseven(run) && GC.gc(seconds > 0.02)
     println(seconds, " 0")
     flush(stdout)
 end

@@ -106,12 +106,14 @@ jobs <- alist(
 )
 
 input <- file("stdin", "r")
+runs <- 0
 while (length(name <- readLines(input, 1))) {
   inside <- 0
   start <- now()
   eval(jobs[[name]])
   seconds <- now() - start
-  gc(full = seconds > 0.02)
+  runs <- runs + 1
+  if (runs %% 2 == 0) gc(full = seconds > 0.02)
   cat(seconds, inside, "\n")
   flush(stdout())
 }
