@@ -34,6 +34,26 @@ pub(crate) trait Method: Send {
     fn error_bound(&self) -> f64;
 }
 
+/// A method on a law that is at most `leak` from the true one.
+pub(crate) struct Approximate {
+    pub method: Box<dyn Method>,
+    pub leak: f64,
+}
+
+impl Method for Approximate {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        self.method.draw(stream, work, out)
+    }
+
+    fn fork(&self) -> Result<Box<dyn Method>> {
+        Ok(Box::new(Self { method: self.method.fork()?, leak: self.leak }))
+    }
+
+    fn error_bound(&self) -> f64 {
+        (self.method.error_bound() + self.leak).min(1.0)
+    }
+}
+
 /// Does a method's set-up.
 pub(crate) type Build<'a> = Box<dyn FnOnce(&Work) -> Result<Box<dyn Method>> + 'a>;
 

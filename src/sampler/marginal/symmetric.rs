@@ -14,10 +14,9 @@ use crate::kernel::classical::{check_dense, projection_rank};
 use crate::law::{Law, Size};
 use crate::linalg::log_elementary;
 use crate::memory;
-use crate::random::Stream;
 use crate::sampler::choose::choose;
 use crate::sampler::general::{self, spectral};
-use crate::sampler::method::{Method, MethodEntry, Plan, Planner, Request};
+use crate::sampler::method::{Approximate, Method, MethodEntry, Plan, Planner, Request};
 use crate::work::Work;
 
 pub(super) const SPECTRAL: MethodEntry = MethodEntry {
@@ -141,7 +140,7 @@ fn plan_chain<'a>(name: &str, request: &'a Request, to_beat: f64, work: &Work) -
     if seconds > to_beat {
         return Err(slower(name));
     }
-    let method = Leaking { chain: build(work)?, leak };
+    let method = Approximate { method: build(work)?, leak };
     Ok(Plan {
         seconds,
         error_bound: method.error_bound(),
@@ -174,24 +173,4 @@ fn approximate(request: &Request, modes: Modes, work: &Work) -> Result<(Request,
     let kernel = Arc::new(modes.kernel("likelihood", Form::Likelihood, &odds)?);
     let law = Law { kernel, quality: None, ..law.clone() };
     Ok((Request { law, tolerance: request.tolerance / 2.0, ..request.clone() }, leak))
-}
-
-/// A chain whose target is at most `leak` from the true law.
-struct Leaking {
-    chain: Box<dyn Method>,
-    leak: f64,
-}
-
-impl Method for Leaking {
-    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-        self.chain.draw(stream, work, out)
-    }
-
-    fn fork(&self) -> Result<Box<dyn Method>> {
-        Ok(Box::new(Self { chain: self.chain.fork()?, leak: self.leak }))
-    }
-
-    fn error_bound(&self) -> f64 {
-        (self.chain.error_bound() + self.leak).min(1.0)
-    }
 }

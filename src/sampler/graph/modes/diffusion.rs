@@ -9,9 +9,8 @@ use crate::error::{Result, ensure, failure};
 use crate::graph::modes::MOST_VALUES;
 use crate::kernel::graph::modes::{Diffusion, LEVEL, MOST_ROWS, Root, Verdict};
 use crate::law::Size;
-use crate::random::Stream;
 use crate::sampler::general::spectral;
-use crate::sampler::method::{Method, Plan, Request};
+use crate::sampler::method::{Approximate, Method, Plan, Request};
 use crate::work::Work;
 
 /// A cap on the weights above this would leave the others too few digits.
@@ -176,27 +175,10 @@ fn plan_modes<'a>(request: &'a Request, mut seconds: f64, work: &Work) -> Result
     })?;
     let (spectrum, error_bound) = (truncated.spectrum, truncated.error_bound);
     let build = move |work: &Work| -> Result<Box<dyn Method>> {
-        Ok(Box::new(Bounded { method: spectral::method(request, spectrum, work)?, error_bound }))
+        Ok(Box::new(Approximate {
+            method: spectral::method(request, spectrum, work)?,
+            leak: error_bound,
+        }))
     };
     Ok(Plan { seconds: 0.0, error_bound, build: Box::new(build) })
-}
-
-/// An exact method, on a law that is near the true one.
-struct Bounded {
-    method: Box<dyn Method>,
-    error_bound: f64,
-}
-
-impl Method for Bounded {
-    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
-        self.method.draw(stream, work, out)
-    }
-
-    fn fork(&self) -> Result<Box<dyn Method>> {
-        Ok(Box::new(Self { method: self.method.fork()?, error_bound: self.error_bound }))
-    }
-
-    fn error_bound(&self) -> f64 {
-        self.error_bound
-    }
 }
