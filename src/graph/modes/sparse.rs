@@ -42,6 +42,8 @@ pub(super) struct Sparse {
     pub starts: Vec<u32>,
     pub columns: Vec<u32>,
     pub entries: Vec<f64>,
+    /// Whether a row's columns tend to lie further from it than the cache reaches.
+    pub is_scattered: bool,
 }
 
 impl Sparse {
@@ -57,6 +59,7 @@ impl Sparse {
             starts: memory::collected(starts.iter().map(|start| start - starts[0]))?,
             columns: memory::with_capacity(arcs)?,
             entries: memory::with_capacity(arcs)?,
+            is_scattered: false,
         };
         for (node, scale) in nodes.zip(&scales) {
             matrix.diagonal.push(network.degree(node) / laplacian.mass[node] / bound);
@@ -65,6 +68,9 @@ impl Sparse {
                 matrix.entries.push(-weight * (scale * scales[next - first]));
             }
         }
+        let far =
+            |row| matrix.row(row).filter(|(column, _)| column.abs_diff(row) > 1 << 14).count();
+        matrix.is_scattered = 4 * (0..matrix.size()).map(far).sum::<usize>() > arcs;
         Ok(matrix)
     }
 
@@ -97,13 +103,14 @@ impl Sparse {
         (first, older): (usize, &mut [[f64; W]]),
         places: impl Iterator<Item = usize>,
     ) {
+        let is_scattered = self.is_scattered;
         vectorized(
             #[inline(always)]
-            |arithmetic| {
+            move |arithmetic| {
                 for place in places {
                     let (row, mut sum) = (first + place, [0.0; W]);
                     for (at, (column, entry)) in (self.starts[row] as usize..).zip(self.row(row)) {
-                        if let Some(&later) = self.columns.get(at + AHEAD) {
+                        if is_scattered && let Some(&later) = self.columns.get(at + AHEAD) {
                             prefetch(newer.as_ptr().wrapping_add(later as usize));
                         }
                         let there = newer[column];
