@@ -36,11 +36,12 @@ impl Diffusion {
         if size <= SMALL || seconds == f64::INFINITY {
             return Ok(size);
         }
+        // Modes serve later calls too, so they get the benefit of the doubt.
+        let allowed = seconds + (1e-3 + seconds / 2.0).min(0.05);
         let mut most = 0;
         for quarters in 16.. {
             let count = size.min(nulls + (f64::from(quarters) / 4.0).exp2() as usize);
-            // Modes serve later calls too, so they get the benefit of the doubt.
-            if count == most || Modes::seconds(&self.laplacian, count, work)? > 0.05 + seconds {
+            if count == most || Modes::seconds(&self.laplacian, count, work)? > allowed {
                 break;
             }
             most = count;
