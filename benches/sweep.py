@@ -68,11 +68,11 @@ def measure(case: Case) -> tuple[list[str], list[str]]:
             slow = auto.failure.status == lib.KDPP_CANCELLED
             flags.append(f"at {size:,}: {f'over {BUDGET:g} s' if slow else auto.failure}")
             break
+        # Forcing the method that `auto` chose shows what trying the others cost.
         for method in case.methods if auto.seconds > NOISE else ():
-            if method != auto.method:
-                forced = time_job(job, auto.seconds / GAP, method=method)
-                if not forced.failure and auto.seconds > GAP * forced.seconds:
-                    flags.append(f"at {size:,}: {method} takes {duration(forced.seconds)}")
+            forced = time_job(job, auto.seconds / GAP, method=method)
+            if not forced.failure and auto.seconds > GAP * forced.seconds:
+                flags.append(f"at {size:,}: {method} takes {duration(forced.seconds)}")
 
     growth = ""
     if len(timings) == len(case.sizes) > 1 and not timings[-1].failure:
