@@ -2,10 +2,12 @@
  *
  *   baskets [FILE]
  *
- * FILE has a basket a line, as item numbers from 1 separated by commas. Without it, the baskets
+ * FILE has a basket a line, as item numbers from 1. Without it, the baskets
  * come from a shop with 5 shelves of 6 similar items, where people seldom take two from one shelf.
  */
 #include "example.h"
+
+#include <string.h>
 
 enum { MOST_BASKETS = 100000, MOST_ITEMS = 1000000, SHELVES = 5, ON_A_SHELF = 6 };
 
@@ -13,19 +15,34 @@ typedef struct {
   size_t catalogue, count, *offsets, *items;
 } Baskets;
 
+static void stop(const char *path, size_t line, const char *problem) {
+  fprintf(stderr, "error: %s, line %zu: %s\n", path, line, problem);
+  exit(1);
+}
+
 static void read_baskets(const char *path, Baskets *baskets) {
+  static const char separators[] = ",; \t\r\n\"";
   FILE *file = fopen(path, "r");
-  size_t item, length = 0;
-  while (file && baskets->count < MOST_BASKETS && length < MOST_ITEMS &&
-         fscanf(file, "%zu", &item) == 1) {
-    baskets->items[length++] = item - 1;
-    if (item > baskets->catalogue) baskets->catalogue = item;
-    if (fgetc(file) != ',') baskets->offsets[++baskets->count] = length;
+  if (!file) stop(path, 1, "the file cannot be opened");
+  char *text = NULL;
+  size_t room = 0, length = 0;
+  for (size_t line = 1; getline(&text, &room, file) >= 0; line++) {
+    char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3);
+    if (start[strspn(start, "0123456789,; \t\r\n\"")]) {
+      if (baskets->count) stop(path, line, "expected only item numbers");
+      continue; /* a title or a header */
+    }
+    for (char *word = strtok(start, separators); word; word = strtok(NULL, separators)) {
+      size_t item = strtoul(word, NULL, 10);
+      if (!item) stop(path, line, "items are numbered from 1");
+      if (length == MOST_ITEMS || baskets->count == MOST_BASKETS) stop(path, line, "too long");
+      baskets->items[length++] = item - 1;
+      if (item > baskets->catalogue) baskets->catalogue = item;
+    }
+    if (length > baskets->offsets[baskets->count]) baskets->offsets[++baskets->count] = length;
   }
-  if (!file || !feof(file)) {
-    fprintf(stderr, "error: cannot read %s past basket %zu\n", path, baskets->count);
-    exit(1);
-  }
+  if (!baskets->count) stop(path, 1, "found no line of item numbers in UTF-8");
+  free(text);
   fclose(file);
 }
 

@@ -3,7 +3,8 @@
  *   diverse_rows TABLE [K] [SEED]
  *
  * It compares rows by the columns that hold numbers, in whatever units, and leaves out rows that
- * lack one of them. The file is UTF-8; commas, semicolons or tabs separate its fields.
+  * lack one of them. It says on stderr which columns those are, and how many rows it left out. The
+ * file is UTF-8; commas, semicolons or tabs separate its fields.
  */
 #include "example.h"
 
@@ -56,17 +57,39 @@ static size_t count_filled(span row, const char *separator) {
   return count;
 }
 
-/* A field's number, with a decimal point or comma, or NaN. */
-static double number(span field) {
+/* A field's number with this decimal `mark`, or NaN. The other mark may group thousands. */
+static double number(span field, char mark) {
   char digits[64] = "", *end;
   size_t length = 0;
   for (const char *at = field.start; at < field.end; at++) {
     if (length + 1 == sizeof digits) return NAN;
-    /* Quotes go, and so do spaces: bytes beyond ASCII are those that group thousands. */
-    if (*at != '"' && isgraph((unsigned char)*at)) digits[length++] = *at == ',' ? '.' : *at;
+    if (*at == (mark == '.' ? ',' : '.')) {
+      if (strspn(at + 1, "0123456789") != 3 || strchr(digits, '.')) return NAN;
+    } else if (!strncmp(at, "\xE2\x88\x92", 3)) {
+      digits[length++] = '-'; /* the typeset minus */
+    } else if (isgraph((unsigned char)*at) && !strchr("\"'$%", *at)) {
+      /* Quotes, spaces and signs of a unit go: most of the last two are beyond ASCII. */
+      digits[length++] = *at == mark ? '.' : *at;
+    }
   }
   double value = strtod(digits, &end);
   return length && !*end && isfinite(value) ? value : NAN;
+}
+
+static span field_of(span row, size_t column, const char *separator) {
+  while (column-- && row.start <= row.end) take(&row, separator);
+  return row.start <= row.end ? take(&row, separator) : (span){row.end, row.end};
+}
+
+/* Fills `out`, if there is one, with a column's numbers `stride` apart, and counts them. */
+static size_t read_column(const span *fields, size_t n, char mark, double *out, size_t stride) {
+  size_t count = 0;
+  for (size_t row = 0; row < n; row++) {
+    double value = number(fields[row], mark);
+    if (out) out[row * stride] = value;
+    count += !isnan(value);
+  }
+  return count;
 }
 
 int main(int argc, char **argv) {
@@ -92,29 +115,26 @@ int main(int argc, char **argv) {
   span *body = rows + header + 1;
   n -= header + 1;
 
+  /* Keep the columns that are mostly numbers, each with the decimal mark that reads more. */
   double *values = allocate(n * width, sizeof *values);
-  size_t *numbers = allocate(width, sizeof *numbers);
-  for (size_t row = 0; row < n; row++) {
-    span fields = body[row];
-    for (size_t column = 0; column < width; column++) {
-      double value = fields.start <= fields.end ? number(take(&fields, separator)) : NAN;
-      values[row * width + column] = value;
-      numbers[column] += !isnan(value);
-    }
-  }
-
-  /* Keep the columns that are mostly numbers, and the rows that have them all. */
+  span *fields = allocate(n, sizeof *fields);
+  char usual = *separator == ';' ? ',' : '.', other = usual == '.' ? ',' : '.';
   size_t d = 0, kept = 0;
-  for (size_t column = 0; column < width; column++) d += 2 * numbers[column] > n;
+  for (size_t column = 0; column < width; column++) {
+    for (size_t row = 0; row < n; row++) fields[row] = field_of(body[row], column, separator);
+    int is_other = read_column(fields, n, other, NULL, 0) > read_column(fields, n, usual, NULL, 0);
+    if (2 * read_column(fields, n, is_other ? other : usual, values + d, width) <= n) continue;
+    span name = field_of(rows[header], column, separator);
+    fprintf(stderr, "%s %.*s", d++ ? "," : "comparing by", (int)(name.end - name.start), name.start);
+  }
   if (!d) stop(argv[1], "has no column of numbers");
   for (size_t row = 0; row < n; row++) {
     size_t found = 0;
-    for (size_t column = 0; column < width; column++) {
-      double value = values[row * width + column];
-      if (2 * numbers[column] > n && !isnan(value)) values[kept * d + found++] = value;
-    }
+    for (; found < d && !isnan(values[row * width + found]); found++)
+      values[kept * d + found] = values[row * width + found];
     if (found == d) body[kept++] = body[row];
   }
+  fprintf(stderr, "; %zu of %zu rows lack one of these\n", n - kept, n);
 
   kdpp_kernel *kernel;
   kdpp_sampler *sampler;
@@ -130,7 +150,7 @@ int main(int argc, char **argv) {
   kdpp_sampler_free(sampler);
   kdpp_kernel_free(kernel);
   free(items);
-  free(numbers);
+  free(fields);
   free(values);
   free(rows);
   free((char *)file.start);

@@ -36,7 +36,7 @@ static inline kdpp_tree *generate_taxonomy(size_t nodes) {
 
 /* Reads the command line. Without a path it generates a tree of `nodes` nodes. */
 static inline tree_input open_tree(int argc, char **argv, size_t nodes) {
-  tree_input input = {NULL, NULL, 200, 1};
+  tree_input input = {NULL, NULL, 0, 1};
   kdpp_options *reading = kdpp_options_new(), *choosing = kdpp_options_new();
   const char *path = NULL, *rank = NULL;
   for (int i = 1; i < argc; i++) {
@@ -74,7 +74,7 @@ static inline tree_input open_tree(int argc, char **argv, size_t nodes) {
   kdpp_options_free(choosing);
 
   size_t items = kdpp_kernel_size(input.kernel);
-  if (input.k > items) input.k = (items + 1) / 2;
+  if (!input.k) input.k = items >= 200 ? 200 : (items + 1) / 2;
   printf("%s: %zu nodes, %zu items (%s)\n", path ? path : "generated tree",
          kdpp_tree_nodes(input.tree), items, rank ? rank : "leaves");
   return input;

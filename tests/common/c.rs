@@ -81,7 +81,15 @@ impl Program {
         output_of(Command::new(&self.path).args(arguments))
     }
 
-    /// The same under valgrind, where a leak or a bad access is a failure.
+    /// The same, for a program that also has something to say on stderr.
+    #[track_caller]
+    pub fn run_with_notes(&self, arguments: &[&dyn AsRef<OsStr>]) -> [String; 2] {
+        let output = Command::new(&self.path).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap())
+    }
+
+    /// [`run`](Self::run) under valgrind, where a leak or a bad access is a failure.
     #[track_caller]
     pub fn run_under_valgrind(&self, arguments: &[&dyn AsRef<OsStr>]) -> String {
         let checks = ["--quiet", "--error-exitcode=9", "--leak-check=full"];

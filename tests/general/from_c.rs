@@ -40,7 +40,9 @@ fn diverse_rows_cover_the_clusters_however_the_table_is_saved() {
     let [clean, saved] = [clean, format!("\u{feff}A title;;\r\n\r\n{saved}")].map(|text| {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        program.run(&[&file.path(), &"3"])
+        let [rows, notes] = program.run_with_notes(&[&file.path(), &"3"]);
+        assert_eq!(notes, "comparing by x, y; 1 of 31 rows lack one of these\n");
+        rows
     });
     assert!(
         clean.starts_with("name,x,y\n") && (0..3).all(|at| clean.contains(&row(at))),
@@ -48,8 +50,15 @@ fn diverse_rows_cover_the_clusters_however_the_table_is_saved() {
     );
     assert_eq!(saved.replace(",5", ".5").replace(';', ","), clean);
 
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let prices = ["$1.00", "\"$1,000.50\"", "\u{2212}1000"];
+    let rows = (0..30).map(|at| format!("{}\n", prices[at % 3]));
+    std::fs::write(&file, format!("price\n{}", rows.collect::<String>())).unwrap();
+    let [output, _] = program.run_with_notes(&[&file.path(), &"3"]);
+    assert!(prices.iter().all(|price| output.contains(price)), "{output}");
+
     let Some(penguins) = data("tables/penguins.csv") else { return };
-    let output = program.run(&[&penguins, &"20"]);
+    let [output, _] = program.run_with_notes(&[&penguins, &"20"]);
     assert_eq!(output.lines().count(), 21);
     assert!(["Adelie", "Chinstrap", "Gentoo"].iter().all(|species| output.contains(species)));
 }
