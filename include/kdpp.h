@@ -349,7 +349,7 @@ enum kdpp_status kdpp_kernel_best_design(const struct kdpp_kernel *kernel,
  * Gives the log determinant of the kernel's matrix for a k × dimensions table of levels: minus
  * infinity, with KDPP_OK, if it is singular. Fails, naming the cell, unless each column holds each
  * level once. O(k × dimensions²) for the shape "product"; the others cost O(k³), and are
- * KDPP_TOO_LARGE past 10,000 points.
+ * KDPP_TOO_LARGE past 10,000 points. It reports to the kernel's progress callback.
  */
 enum kdpp_status kdpp_kernel_design_log_det(const struct kdpp_kernel *kernel,
                                             size_t k,

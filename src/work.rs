@@ -1,6 +1,7 @@
 //! Progress, cancellation and threads for one call.
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -55,6 +56,12 @@ impl Control {
         Work { asker, ..work }
     }
 
+    /// Runs a call whose long work has only [`checkpoint`]s.
+    pub(crate) fn run<T>(&self, call: impl FnOnce() -> T) -> T {
+        let _listening = self.start();
+        call()
+    }
+
     /// Starts the clock for one call, on the calling thread.
     pub(crate) fn start(&self) -> Work {
         let threads = match self.threads {
@@ -72,6 +79,16 @@ impl Control {
         let work = Work { threads, reporter, asker: None, abandoned: None, overall: None };
         work.claim_thread();
         work
+    }
+}
+
+/// [`Work::tick`] on the call that this thread is working for, from a plain pass over memory. It
+/// acts only at every `period`-th `step`, so a short pass pays nothing.
+#[inline]
+pub(crate) fn checkpoint(stage: &str, step: usize, period: usize) -> Result<()> {
+    match step % period == period - 1 {
+        true => Control::default().start_anywhere().tick(stage, 0, 0),
+        false => Ok(()),
     }
 }
 
@@ -170,6 +187,17 @@ impl Work {
         Ok(())
     }
 
+    /// An unstable sort, by halves if it is long, so that it can be cancelled.
+    pub fn sort<T>(&self, values: &mut [T], order: &impl Fn(&T, &T) -> Ordering) -> Result<()> {
+        if values.len() <= 1 << 20 {
+            values.sort_unstable_by(order);
+            return Ok(());
+        }
+        self.tick("sorting", 0, 0)?;
+        let (low, _, high) = values.select_nth_unstable_by(values.len() / 2, order);
+        self.sort(low, order).and_then(|()| self.sort(high, order))
+    }
+
     /// Runs `job` on everything in `jobs`, on the calling thread and as many more as allowed.
     /// Each thread takes one element of `states`, so their number caps the threads too. The first
     /// failure stops the rest.
@@ -245,6 +273,14 @@ impl Work {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_sort_is_in_order() {
+        let count = 3 << 20;
+        let mut values: Vec<u64> = (0..count).map(|value| value * 1_000_003 % count).collect();
+        Control::default().start().sort(&mut values, &u64::cmp).unwrap();
+        assert!(values.into_iter().eq(0..count));
+    }
 
     #[test]
     fn a_call_can_cancel_its_kernels_own_work_on_any_thread() {

@@ -10,6 +10,7 @@ use crate::kernel::lhs::Lhs;
 use crate::memory;
 use crate::options::Matrix;
 use crate::random::stream;
+use crate::work::Control;
 
 const MOST_POINTS: usize = 100_000;
 const MOST_DIMENSIONS: usize = 2000;
@@ -56,7 +57,12 @@ pub fn best_into(
     // A lattice comes in order, and an experiment that is stopped early should not.
     let mut order = memory::collected(0..k)?;
     order[existing.rows..].shuffle(&mut stream(seed, u64::MAX));
-    output.write(|row, column| found.at(order[row], column) as usize, None)?;
+    // A search that was cancelled still writes its best design.
+    output.write(
+        |row, column| found.at(order[row], column) as usize,
+        None,
+        &Control::default().start(),
+    )?;
     if let Some(points) = output.points {
         for row in 0..existing.rows {
             for column in 0..existing.columns {

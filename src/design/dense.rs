@@ -1,8 +1,6 @@
 //! A design's whole kernel matrix, and its factor.
 
-use faer::dyn_stack::MemStack;
-use faer::linalg::cholesky::llt::inverse::{inverse, inverse_scratch};
-use faer::{MatRef, Par};
+use faer::MatRef;
 
 use crate::error::{Result, ensure};
 use crate::kernel::lhs::{Lhs, Similarity};
@@ -76,15 +74,9 @@ impl Dense {
     }
 
     /// Writes the whole inverse of the matrix, once it has been factorised.
-    pub fn invert_factor(&self, out: &mut [f64]) -> Result<()> {
-        let n = self.n;
-        let mut scratch = linalg::scratch(inverse_scratch::<f64>(n, Par::Seq))?;
-        let factor = MatRef::from_column_major_slice(&self.matrix, n, n);
-        inverse(as_square(out), factor, Par::Seq, MemStack::new(&mut scratch));
-        for column in 0..n {
-            (0..column).for_each(|row| out[column * n + row] = out[row * n + column]);
-        }
-        Ok(())
+    pub fn invert_factor(&self, out: &mut [f64], work: &Work) -> Result<()> {
+        let factor = MatRef::from_column_major_slice(&self.matrix, self.n, self.n);
+        linalg::invert_factored(as_square(out), factor, work)
     }
 }
 

@@ -90,7 +90,7 @@ impl Inverse {
         self.updates_left = 4 * n;
         self.trusted = self.log_det.is_finite();
         if self.trusted {
-            self.dense.invert_factor(&mut self.inverse)?;
+            self.dense.invert_factor(&mut self.inverse, work)?;
             self.trusted = self.inverse.iter().step_by(n + 1).all(|&x| x < LARGEST_TRUSTED);
         }
         Ok(())

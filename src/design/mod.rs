@@ -30,9 +30,9 @@ pub use score::score;
 pub(crate) use table::{Levels, Output};
 
 use crate::error::Result;
+use crate::kernel::Kernel;
 use crate::kernel::lhs::Lhs;
 use crate::memory;
-use crate::work::Control;
 
 /// A design, as two tables in the kernel's layout.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +53,5 @@ impl Design {
 /// The log determinant of a Latin hypercube's kernel matrix: minus infinity if it is singular.
 pub fn log_det(kernel: &Lhs, levels: &[usize]) -> Result<f64> {
     let levels = Levels::read(kernel, "levels", levels)?;
-    determinant::Determinant::new(kernel, levels.rows)?
-        .log_det(&levels, &Control::default().start())
+    determinant::Determinant::new(kernel, levels.rows)?.log_det(&levels, &kernel.control().start())
 }

@@ -2,6 +2,7 @@
 
 use super::Levels;
 use super::dense::{MOST_DENSE, factorise};
+use super::table::AT_ONCE;
 use crate::error::Result;
 use crate::kernel::lhs::{REACH, product_term};
 use crate::linalg::vectorized;
@@ -40,11 +41,13 @@ impl Sparse {
         let (numbers, share) = (levels.column(0), 2.0 / (d as f64 * (d - 1) as f64));
         entries.clear();
         for first in 0..d - 1 {
-            levels.order_by(first, order);
+            levels.order_by(first, order, work)?;
             for second in first + 1..d {
-                work.tick("comparing columns", first as u64, d as u64)?;
                 let column = levels.column(second);
-                sequence.iter_mut().zip(&*order).for_each(|(to, &row)| *to = column[row as usize]);
+                for (part, rows) in sequence.chunks_mut(AT_ONCE).zip(order.chunks(AT_ONCE)) {
+                    work.tick("comparing columns", first as u64, d as u64)?;
+                    part.iter_mut().zip(rows).for_each(|(to, &row)| *to = column[row as usize]);
+                }
                 let found = |place: usize, ahead: usize, gap: usize| {
                     let [a, b] = [place, place + ahead].map(|place| numbers[order[place] as usize]);
                     let value = share * product_term(ahead * gap);
@@ -56,7 +59,8 @@ impl Sparse {
                 )?;
             }
         }
-        entries.sort_unstable_by_key(|entry| u64::from(entry.row) << 32 | u64::from(entry.column));
+        let key = |entry: &Entry| u64::from(entry.row) << 32 | u64::from(entry.column);
+        work.sort(entries, &|a, b| key(a).cmp(&key(b)))?;
         entries.dedup_by(|next, kept| {
             let same = (next.row, next.column) == (kept.row, kept.column);
             kept.value += if same { next.value } else { 0.0 };

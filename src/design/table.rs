@@ -12,7 +12,7 @@ use crate::work::Work;
 
 const SHUFFLING: &str = "shuffling";
 /// The levels that are moved between two chances to cancel.
-const AT_ONCE: usize = 1 << 20;
+pub(super) const AT_ONCE: usize = 1 << 20;
 
 /// A table held column by column.
 pub(crate) struct Table<T> {
@@ -124,7 +124,10 @@ impl Levels {
     pub fn randomise(&mut self, stream: &mut Stream, work: &Work) -> Result<()> {
         for column in 0..self.columns {
             let levels = self.column_mut(column);
-            levels.iter_mut().zip(0..).for_each(|(level, row)| *level = row);
+            for (first, part) in (0..).step_by(AT_ONCE).zip(levels.chunks_mut(AT_ONCE)) {
+                work.tick(SHUFFLING, 0, 0)?;
+                part.iter_mut().zip(first..).for_each(|(level, row)| *level = row);
+            }
             if column > 0 {
                 shuffle(levels, stream, work)?;
             }
@@ -133,8 +136,12 @@ impl Levels {
     }
 
     /// Sets `order[level]` to the row that has that level in a column of a Latin hypercube.
-    pub fn order_by(&self, column: usize, order: &mut [u32]) {
-        self.column(column).iter().zip(0..).for_each(|(&level, row)| order[level as usize] = row);
+    pub fn order_by(&self, column: usize, order: &mut [u32], work: &Work) -> Result<()> {
+        for (first, part) in (0..).step_by(AT_ONCE).zip(self.column(column).chunks(AT_ONCE)) {
+            work.tick("sorting", 0, 0)?;
+            part.iter().zip(first..).for_each(|(&level, row)| order[level as usize] = row);
+        }
+        Ok(())
     }
 
     /// Appends the rows in random order.
@@ -217,6 +224,7 @@ impl<'a> Output<'a> {
         &mut self,
         level: impl Fn(usize, usize) -> usize,
         mut jitter: Option<&mut Stream>,
+        work: &Work,
     ) -> Result<()> {
         let (kernel, rows) = (self.kernel, self.rows);
         let placers = memory::collected(kernel.ranges().iter().map(|range| range.placer(rows)))?;
@@ -225,6 +233,9 @@ impl<'a> Output<'a> {
             Layout::Column => (1, rows),
         };
         for row in 0..rows {
+            if row % 64 == 63 {
+                work.tick("writing", row as u64, rows as u64)?;
+            }
             for (column, place) in placers.iter().enumerate() {
                 let (level, position) = (level(row, column), row * row_step + column * column_step);
                 if let Some(levels) = &mut self.levels {

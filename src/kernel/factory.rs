@@ -41,6 +41,6 @@ impl KernelFactory for Builtin {
     }
 
     fn create(&self, options: &Options) -> Result<Arc<dyn Kernel>> {
-        (self.create)(options)
+        options.control()?.run(|| (self.create)(options))
     }
 }

@@ -8,6 +8,9 @@ use crate::error::{Index, Result, ensure, failure};
 use crate::linalg::square::largest_size;
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options};
+use crate::work::checkpoint;
+
+pub(super) const READING: &str = "reading the matrix";
 
 /// The order of a matrix's values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,6 +82,7 @@ impl Table {
         let (rows, columns) = source.shape();
         let mut values = memory::zeroed(memory::area(rows, columns)?)?;
         for (band, out) in values.chunks_mut(64 * columns.max(1)).enumerate() {
+            checkpoint(READING, band, 256)?;
             for column in 0..columns {
                 for (row, out) in (64 * band..).zip(out.chunks_exact_mut(columns)) {
                     out[column] = source[(row, column)];
@@ -86,6 +90,17 @@ impl Table {
             }
         }
         Self::new(values, rows, columns)
+    }
+
+    /// The same matrix, over values of its own.
+    pub(crate) fn copied(&self) -> Result<Self> {
+        let mut values = memory::with_capacity(self.values().len())?;
+        // Only a long copy gets the processor's quickest way.
+        for (step, part) in self.values().chunks(1 << 23).enumerate() {
+            checkpoint(READING, step, 2)?;
+            values.extend_from_slice(part);
+        }
+        Ok(Self { values: Arc::new(values), ..*self })
     }
 
     /// The option `matrix`, which needs no second copy.
@@ -159,7 +174,12 @@ impl Table {
 
     /// Refuses NaN and infinity.
     pub(super) fn require_finite(&self) -> Result<()> {
-        if largest_size(self.values()).is_finite() {
+        let mut is_finite = true;
+        for (step, part) in self.values().chunks(1 << 20).enumerate() {
+            checkpoint(READING, step, 16)?;
+            is_finite &= largest_size(part).is_finite();
+        }
+        if is_finite {
             return Ok(());
         }
         let place = self.values().iter().position(|value| !value.is_finite()).unwrap_or_default();

@@ -14,6 +14,8 @@ const MEMORY: usize = 8;
 /// Convergence is judged on the gain over this many iterations.
 const WINDOW: usize = 10;
 const STAGE: &str = "fitting";
+/// The first write to a page is slow, so long vectors are written this much at a time.
+const AT_ONCE: usize = 1 << 20;
 const MOST_TRIALS: usize = 40;
 /// The Wolfe conditions: a step must gain this share of what the slope promised...
 const LEAST_GAIN: f64 = 1e-4;
@@ -99,8 +101,17 @@ pub(super) fn climb(
 }
 
 fn subtract(left: &[f64], right: &[f64], out: &mut [f64], work: &Work) -> Result<()> {
-    out.iter_mut().zip(left.iter().zip(right)).for_each(|(out, (left, right))| *out = left - right);
-    work.tick(STAGE, 0, 0)
+    for (first, out) in (0..).step_by(AT_ONCE).zip(out.chunks_mut(AT_ONCE)) {
+        work.tick(STAGE, 0, 0)?;
+        let pairs = left[first..].iter().zip(&right[first..]);
+        out.iter_mut().zip(pairs).for_each(|(out, (left, right))| *out = left - right);
+    }
+    Ok(())
+}
+
+fn copy(from: &[f64], to: &mut [f64], work: &Work) -> Result<()> {
+    let mut parts = to.chunks_mut(AT_ONCE).zip(from.chunks(AT_ONCE));
+    parts.try_for_each(|(to, from)| work.tick(STAGE, 0, 0).map(|()| to.copy_from_slice(from)))
 }
 
 /// The two-loop recursion: the inverse curvature that the secants imply, times the gradient.
@@ -117,7 +128,7 @@ fn aim(
         objective.precondition(&last.fall, scratch, work)?;
         scale = last.curvature / dot(&last.fall, scratch);
     }
-    scratch.copy_from_slice(gradient);
+    copy(gradient, scratch, work)?;
     let mut weights = [0.0; MEMORY];
     for (secant, weight) in secants.iter().zip(&mut weights).rev() {
         work.tick(STAGE, 0, 0)?;
@@ -148,8 +159,7 @@ fn search(
         if slope * length <= f64::EPSILON * here.value.abs() {
             break;
         }
-        next.point.copy_from_slice(&here.point);
-        work.tick(STAGE, 0, 0)?;
+        copy(&here.point, &mut next.point, work)?;
         axpy(length, direction, &mut next.point);
         next.value = objective.evaluate(&next.point, &mut next.gradient, work)?;
         let gains = next.value > here.value + LEAST_GAIN * length * slope;

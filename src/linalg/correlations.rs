@@ -24,6 +24,6 @@ pub(crate) trait Correlations {
 
     /// Refuses a negative minor among some items, unless rounding explains it.
     fn require_semidefinite(&self, items: &[usize]) -> Result<()> {
-        require_semidefinite(&mut self.square(items)?, items, &Control::default().start())
+        require_semidefinite(&mut self.square(items)?, items, &Control::default().start_anywhere())
     }
 }

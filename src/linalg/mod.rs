@@ -6,6 +6,7 @@ mod dense;
 mod determinant;
 mod elementary;
 pub(crate) mod elimination;
+mod inverse;
 mod pivot_loops;
 mod pivoted;
 mod reflection;
@@ -24,6 +25,7 @@ pub(crate) use determinant::{
     require_semidefinite, scale_both_sides,
 };
 pub(crate) use elementary::{Selection, log_add, log_elementary, logistic};
+pub(crate) use inverse::{invert_factored, invert_lower};
 pub(crate) use pivoted::Pivoted;
 pub(crate) use reflection::{make_normal, reflect_in_all, reflect_once};
 pub(crate) use threads::{on_threads, reserve};

@@ -8,7 +8,7 @@ use super::square::multiply;
 use super::{Correlations, SUSPECT, rounding_floor};
 use crate::error::Result;
 use crate::memory::{self, Grow};
-use crate::work::Work;
+use crate::work::{Work, checkpoint};
 
 /// A factorisation in progress. A *place* is a position in `items`.
 pub(crate) struct Pivoted<'a> {
@@ -252,7 +252,8 @@ impl<'a> Pivoted<'a> {
 
     fn rows_with_room(&self, places: &[usize], columns: usize) -> Result<Vec<f64>> {
         let mut rows = memory::with_capacity(memory::area(places.len(), columns)?)?;
-        for column in self.factor.chunks_exact(self.items.len().max(1)) {
+        for (step, column) in self.factor.chunks_exact(self.items.len().max(1)).enumerate() {
+            checkpoint("factorising the kernel", step, 512)?;
             rows.extend(places.iter().map(|&place| column[place]));
         }
         Ok(rows)

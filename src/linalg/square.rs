@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use faer::dyn_stack::MemStack;
-use faer::linalg::cholesky::llt;
+
 use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::linalg::lu::partial_pivoting::factor::{lu_in_place, lu_in_place_scratch};
 use faer::linalg::matmul::matmul;
@@ -11,7 +11,9 @@ use faer::linalg::triangular_solve as solve;
 use faer::{Accum, ColMut, MatMut, MatRef};
 use num_complex::Complex64;
 
-use super::{Eigen, cholesky_in_steps, eigenpairs, on_threads, scratch, vectorized};
+use super::{
+    Eigen, cholesky_in_steps, eigenpairs, invert_factored, on_threads, scratch, vectorized,
+};
 use crate::error::{Result, failure};
 use crate::memory;
 use crate::work::Work;
@@ -27,10 +29,19 @@ pub(crate) fn multiply(
 ) -> Result<()> {
     const BETWEEN_TICKS: usize = 4_000_000_000;
     const DEPTH: usize = 4096;
+    const HEIGHT: usize = 1 << 16;
     let ((height, width), depth) = (out.shape(), left.ncols());
+    if height > HEIGHT {
+        return (0..height).step_by(HEIGHT).try_for_each(|top| {
+            work.tick("multiplying", top as u64, height as u64)?;
+            let rows = top..height.min(top + HEIGHT);
+            let (out, left) = (out.as_mut().get_mut(rows.clone(), ..), left.get(rows, ..));
+            multiply(out, accumulate, left, right, scale, work)
+        });
+    }
     for start in (0..depth.max(1)).step_by(DEPTH) {
         let inner = start..depth.min(start + DEPTH);
-        let at_once = (BETWEEN_TICKS / (height * inner.len()).max(1)).max(64);
+        let at_once = (BETWEEN_TICKS / (height * inner.len().max(256)).max(1)).max(64);
         for first in (0..width).step_by(at_once) {
             if first + start > 0 {
                 work.tick("multiplying", first as u64, width as u64)?;
@@ -153,15 +164,7 @@ impl Square {
         if cholesky_in_steps(factor.view_mut().transpose_mut(), 0.0, work)?.is_some() {
             return Ok(None);
         }
-        on_threads(self.cube(), work, |par| {
-            let mut room = scratch(llt::inverse::inverse_scratch::<f64>(self.size, par))?;
-            let (out, lower) = (inverse.view_mut().transpose_mut(), factor.view().transpose());
-            llt::inverse::inverse(out, lower, par, MemStack::new(&mut room));
-            Ok(())
-        })?;
-        for i in 0..self.size {
-            (0..i).for_each(|j| inverse[(i, j)] = inverse[(j, i)]);
-        }
+        invert_factored(inverse.view_mut().transpose_mut(), factor.view().transpose(), work)?;
         Ok(Some(2.0 * factor.diagonal().map(f64::ln).sum::<f64>()))
     }
 

@@ -128,11 +128,12 @@ impl Sampler {
     /// position advances only if both succeed.
     pub(super) fn next<T>(
         &mut self,
-        finish: impl FnOnce(Vec<usize>, &mut Stream) -> Result<T>,
+        finish: impl FnOnce(Vec<usize>, &mut Stream, &Work) -> Result<T>,
     ) -> Result<T> {
         let (mut stream, mut drawn) = (stream(self.seed, self.position), Vec::new());
-        self.methods[0].draw(&mut stream, &self.law.start(&self.control), &mut drawn)?;
-        let result = finish(drawn, &mut stream)?;
+        let work = self.law.start(&self.control);
+        self.methods[0].draw(&mut stream, &work, &mut drawn)?;
+        let result = finish(drawn, &mut stream, &work)?;
         self.position = self.position.wrapping_add(1);
         Ok(result)
     }
@@ -148,7 +149,7 @@ impl Sampler {
         deliver: impl FnOnce(Vec<usize>) -> Result<T>,
     ) -> Result<T> {
         self.law.kernel.require_items()?;
-        self.next(|mut set, _| {
+        self.next(|mut set, _, _| {
             set.sort_unstable();
             deliver(set)
         })

@@ -97,6 +97,16 @@ static void other_calls(void) {
   for (size_t i = 0; i < 20000; i++) items[i] = i, values[i] = (double)i;
   CANCELLED(kdpp_kernel_orthogonal_polynomial(20000, values, NULL, 1000, options, &out));
   CANCELLED(kdpp_fit(2000, 2000, items, items, options, &out));
+
+  /* Calls that take no options hear from their kernel's callback. */
+  kdpp_kernel *dense_lhs = made(GAUSSIAN_LHS, 1);
+  OK(kdpp_kernel_info(dense_lhs, "dimensions", reals, 1, NULL));
+  for (size_t cell = 0, d = (size_t)*reals; cell < 9000 * d; cell++) items[cell] = cell / d;
+  CANCELLED(kdpp_kernel_design_log_det(dense_lhs, 9000, items, reals));
+  /* Cancelled early, this touches few of its pages. */
+  double *zeros = calloc(200000000, sizeof *zeros);
+  CHECK(zeros);
+  CANCELLED(kdpp_kernel_points(10000000, 20, zeros, options, &out));
 }
 
 int main(int count, char **arguments) {

@@ -29,8 +29,9 @@ pub unsafe extern "C" fn kdpp_kernel_lhs(
     // SAFETY: the contract.
     unsafe {
         creating(out, || {
-            let options = LhsOptions::from_options(&given(options))?;
-            Ok(kdpp_kernel(Arc::new(Lhs::new(dimensions, &options)?)))
+            let options = given(options);
+            let kernel = Lhs::new(dimensions, &LhsOptions::from_options(&options)?)?;
+            Ok(kdpp_kernel(Arc::new(kernel.with_control(options.control()?))))
         })
     }
 }
@@ -93,7 +94,7 @@ pub unsafe extern "C" fn kdpp_kernel_best_design(
 /// Gives the log determinant of the kernel's matrix for a k × dimensions table of levels: minus
 /// infinity, with KDPP_OK, if it is singular. Fails, naming the cell, unless each column holds each
 /// level once. O(k × dimensions²) for the shape "product"; the others cost O(k³), and are
-/// KDPP_TOO_LARGE past 10,000 points.
+/// KDPP_TOO_LARGE past 10,000 points. It reports to the kernel's progress callback.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kdpp_kernel_design_log_det(
     kernel: *const kdpp_kernel,

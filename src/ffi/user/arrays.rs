@@ -28,7 +28,7 @@ unsafe fn table(
     } else if by_rows && lent.layout() == Layout::Column {
         Table::copy_of(lent.view())
     } else {
-        Table::shared(Arc::new(memory::copied(values)?), rows, columns, lent.layout())
+        lent.copied()
     }
 }
 
@@ -49,7 +49,8 @@ pub unsafe extern "C" fn kdpp_kernel_dense(
             let options = given(options);
             options.check("the dense kernel", Dense::OPTIONS)?;
             let params = MatrixParams::from_options(&options)?;
-            Ok(kdpp_kernel(Arc::new(Dense::new(table(matrix, (n, n), false, &options)?, &params)?)))
+            let table = params.control.run(|| table(matrix, (n, n), false, &options))?;
+            Ok(kdpp_kernel(Arc::new(Dense::new(table, &params)?)))
         })
     }
 }
@@ -70,8 +71,9 @@ pub unsafe extern "C" fn kdpp_kernel_features(
         creating(out, || {
             let options = given(options);
             options.check("the features kernel", Features::OPTIONS)?;
-            let kernel = Features::new(table(rows, (n, d), true, &options)?)?;
-            Ok(kdpp_kernel(Arc::new(kernel.with_control(options.control()?))))
+            let control = options.control()?;
+            let kernel = control.run(|| Features::new(table(rows, (n, d), true, &options)?))?;
+            Ok(kdpp_kernel(Arc::new(kernel.with_control(control))))
         })
     }
 }
@@ -93,8 +95,10 @@ pub unsafe extern "C" fn kdpp_kernel_points(
             let options = given(options);
             options.check("the points kernel", Points::OPTIONS)?;
             let params = PointsParams::from_options(&options)?;
-            let kernel = Points::new(table(rows, (n, d), true, &options)?, &params)?;
-            Ok(kdpp_kernel(Arc::new(kernel.with_control(options.control()?))))
+            let control = options.control()?;
+            let kernel =
+                control.run(|| Points::new(table(rows, (n, d), true, &options)?, &params))?;
+            Ok(kdpp_kernel(Arc::new(kernel.with_control(control))))
         })
     }
 }

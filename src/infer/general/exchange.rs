@@ -1,7 +1,6 @@
 //! Raising a set's weight by swapping one item at a time.
 
-use faer::linalg::triangular_inverse::invert_lower_triangular;
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef};
 
 use super::Weighted;
 use crate::error::Result;
@@ -65,11 +64,11 @@ impl<'a> Exchange<'a> {
         let (factor, coordinates) = (pivoted.rows_at(&pivoted.pivots)?, pivoted.rows_at(rivals)?);
         let mut inverse = memory::zeroed(memory::area(k, k)?)?;
         let mut inverse = linalg::as_square(&mut inverse);
-        invert_lower_triangular(
+        linalg::invert_lower(
             inverse.as_mut(),
             MatRef::from_column_major_slice(&factor, k, k),
-            Par::Seq,
-        );
+            work,
+        )?;
         let mut rows = memory::zeroed(memory::area(k, count + k)?)?;
         let (coefficients, whole) =
             MatMut::from_column_major_slice_mut(&mut rows, count + k, k).split_at_row_mut(count);

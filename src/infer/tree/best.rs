@@ -21,10 +21,10 @@ const BLOCK: usize = 32;
 const NARROWEST_SEARCH: usize = 8;
 
 pub(super) fn search(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
-    let circuit = Circuit::new(law)?;
+    let circuit = Circuit::new(law, work)?;
     let wanted = k - law.include.len();
     let mut search = Search {
-        grounded: Grounded::new(&circuit)?,
+        grounded: Grounded::new(&circuit, work)?,
         starts: block_starts(&circuit)?,
         queue: BinaryHeap::new(),
         haste: 1e-9 * wanted as f64,
@@ -97,8 +97,12 @@ impl Search<'_> {
 
     /// Brings every gain up to date, in one pass.
     fn refresh(&mut self) -> Result<()> {
-        let gains = (0..self.blocks()).map(|block| (self.scan(block).0.to_bits(), block as u32));
-        self.queue = memory::collected(gains)?.into();
+        let mut gains = memory::with_capacity(self.blocks())?;
+        for block in 0..self.blocks() {
+            self.work.tick(STAGE, 0, 0)?;
+            gains.push((self.scan(block).0.to_bits(), block as u32));
+        }
+        self.queue = gains.into();
         Ok(())
     }
 

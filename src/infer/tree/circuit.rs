@@ -10,6 +10,9 @@ use crate::kernel::intersection::{Intersection, Layout, RANK_ADVICE};
 use crate::law::{Law, Size};
 use crate::memory;
 use crate::tree::NONE;
+use crate::work::Work;
+
+const STAGE: &str = "preparing the tree";
 
 /// Bundles stay small enough for a star to be divided into parts.
 const LARGEST_BUNDLE: usize = 128;
@@ -65,7 +68,7 @@ pub(crate) struct Circuit {
 
 impl Circuit {
     /// Fails if the law has no possible set.
-    pub fn new(law: &Law) -> Result<Self> {
+    pub fn new(law: &Law, work: &Work) -> Result<Self> {
         let kernel: Arc<Intersection> = (law.kernel.clone() as Arc<dyn Any + Send + Sync>)
             .downcast()
             .map_err(|_| failure!(Internal, "the kernel is not a tree's"))?;
@@ -83,6 +86,7 @@ impl Circuit {
             free_rank: 0,
         };
         circuit.ground(law)?;
+        work.tick(STAGE, 0, 0)?;
         let rank = layout.rank(|item| law.quality_of(item) > 0.0)?;
         if let Size::Fixed(k) = law.size {
             ensure!(
@@ -92,8 +96,15 @@ impl Circuit {
             );
         }
         circuit.free_rank = rank - law.include.len();
-        circuit.bundle(law)?;
+        work.tick(STAGE, 0, 0)?;
+        circuit.bundle(law, work)?;
         Ok(circuit)
+    }
+
+    /// A chance to cancel, at some of the nodes of a pass.
+    #[inline]
+    pub fn tick(node: usize, work: &Work) -> Result<()> {
+        if node % (1 << 16) == 1 << 15 { work.tick(STAGE, 0, 0) } else { Ok(()) }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -191,7 +202,7 @@ impl Circuit {
         Ok(())
     }
 
-    fn bundle(&mut self, law: &Law) -> Result<()> {
+    fn bundle(&mut self, law: &Law, work: &Work) -> Result<()> {
         let (kernel, layout) = (&*self.kernel, &self.kernel.layout);
         let mut included: Vec<bool> =
             memory::zeroed(if law.include.is_empty() { 0 } else { kernel.size() })?;
@@ -213,6 +224,7 @@ impl Circuit {
             kernel.size()
         })?;
         for node in 0..layout.nodes() {
+            Self::tick(node, work)?;
             self.first_bundle.push(bundles.len() as u32);
             let tips = layout.tips_of(node);
             if all_alike {

@@ -6,6 +6,7 @@ use super::Circuit;
 use super::runs::{Runs, Stretch};
 use crate::error::Result;
 use crate::memory;
+use crate::work::Work;
 
 /// The most inner nodes that one scan may span.
 pub(super) const WIDEST_SCAN: usize = 64;
@@ -44,12 +45,13 @@ fn stretch_of(circuit: &Circuit, node: usize, below: f64) -> Stretch {
 
 impl<'a> Grounded<'a> {
     /// With only the included items grounded.
-    pub fn new(circuit: &'a Circuit) -> Result<Self> {
+    pub fn new(circuit: &'a Circuit, work: &Work) -> Result<Self> {
         let (count, layout) = (circuit.nodes(), circuit.layout());
         let mut nodes = memory::filled(count, Node::default())?;
         let mut run_end = memory::zeroed(count)?;
         let (mut end, mut load) = (count, 0.0);
         for node in (0..count).rev() {
+            Circuit::tick(node, work)?;
             run_end[node] = end as u32;
             nodes[node].side += circuit.grounding(node);
             load = stretch_of(circuit, node, nodes[node].side + load).conductance;

@@ -38,12 +38,12 @@ pub(crate) struct Turned {
 
 impl Scaled {
     pub fn new(law: &Law, work: &Work) -> Result<Self> {
-        let circuit = Circuit::new(law)?;
+        let circuit = Circuit::new(law, work)?;
         let (rank, included) = (circuit.free_rank, law.include.len());
         let mut sums = memory::zeroed(circuit.nodes())?;
         let mut pass = |log_z| {
-            work.tick("scaling the tree", 0, 0)
-                .map(|()| moments(&circuit, &circuit.whole(), log_z, &mut sums))
+            work.tick("scaling the tree", 0, 0)?;
+            moments(&circuit, &circuit.whole(), log_z, &mut sums, work)
         };
         let start = |size: f64| ((size + 0.5) / (2 * rank + 1) as f64).ln() - 2.0;
         let (size, (log_z, moments)) = match law.size {
@@ -85,8 +85,8 @@ impl Scaled {
     }
 
     /// The moments of the number of free items that a part starts by itself.
-    pub fn moments_of(&self, part: &Part) -> Result<Moments> {
-        Ok(moments(&self.circuit, part, self.log_z, &mut memory::zeroed(part.nodes.len())?))
+    pub fn moments_of(&self, part: &Part, work: &Work) -> Result<Moments> {
+        moments(&self.circuit, part, self.log_z, &mut memory::zeroed(part.nodes.len())?, work)
     }
 
     /// The upward pass over a part at z·`turn`. It leaves in `below` the conductance below each of
@@ -146,7 +146,13 @@ fn compound(mut change: Complex64, mut count: u32) -> Complex64 {
 }
 
 /// The upward pass over a part at a real z. `sums` gets each node's s with its two derivatives in ln z.
-fn moments(circuit: &Circuit, part: &Part, log_z: f64, sums: &mut [[f64; 3]]) -> Moments {
+fn moments(
+    circuit: &Circuit,
+    part: &Part,
+    log_z: f64,
+    sums: &mut [[f64; 3]],
+    work: &Work,
+) -> Result<Moments> {
     let root_z = (log_z / 2.0).exp();
     let leaks = |bundle: &Bundle| [(root_z * bundle.quality).powi(2); 3];
     let mut total = Moments::default();
@@ -167,6 +173,7 @@ fn moments(circuit: &Circuit, part: &Part, log_z: f64, sums: &mut [[f64; 3]]) ->
     }
     sums.fill([0.0; 3]);
     for node in part.nodes.clone().rev() {
+        Circuit::tick(node, work)?;
         let mut sum = sums[node - part.nodes.start];
         sum[0] += circuit.grounding(node);
         for bundle in &circuit.bundles[circuit.bundles_of(node)] {
@@ -179,5 +186,5 @@ fn moments(circuit: &Circuit, part: &Part, log_z: f64, sums: &mut [[f64; 3]]) ->
             add_branch(parent, circuit.weight[node], sum, 1.0);
         }
     }
-    total
+    Ok(total)
 }

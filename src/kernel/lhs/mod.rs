@@ -15,6 +15,7 @@ use super::{Builtin, Kernel, Properties};
 use crate::error::{Index, Result, ensure, failure};
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options, join};
+use crate::work::Control;
 
 const MOST_DIMENSIONS: usize = 1_000_000;
 
@@ -31,7 +32,9 @@ pub(crate) const KERNELS: &[Builtin] = &[Builtin {
 
 fn create(options: &Options) -> Result<Arc<dyn Kernel>> {
     let dimensions = options.count("dimensions")?.unwrap_or(0);
-    Ok(Arc::new(Lhs::new(dimensions, &LhsOptions::read(options)?)?))
+    Ok(Arc::new(
+        Lhs::new(dimensions, &LhsOptions::read(options)?)?.with_control(options.control()?),
+    ))
 }
 
 /// A box of parameters, and the similarity of two points of a design in it.
@@ -41,6 +44,7 @@ pub struct Lhs {
     bandwidth: Option<Arc<Vec<f64>>>,
     ranges: Arc<Vec<Range>>,
     layout: Layout,
+    control: Control,
 }
 
 impl Lhs {
@@ -76,7 +80,18 @@ impl Lhs {
             );
         }
         let (bandwidth, ranges) = (bandwidth.map(Arc::new), Arc::new(ranges));
-        Ok(Self { shape: options.shape, bandwidth, ranges, layout: options.layout })
+        Ok(Self {
+            shape: options.shape,
+            bandwidth,
+            ranges,
+            layout: options.layout,
+            control: Control::default(),
+        })
+    }
+
+    /// The same kernel, reporting to `control` on a design's determinant.
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
     }
 
     /// Any kernel as this one, or an error that says which calls suit it.
@@ -169,6 +184,10 @@ impl Kernel for Lhs {
 
     fn properties(&self) -> Properties {
         Properties { designs: true, ..Properties::default() }
+    }
+
+    fn control(&self) -> Control {
+        self.control.clone()
     }
 
     fn fact_names(&self) -> &[&str] {

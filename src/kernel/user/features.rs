@@ -7,11 +7,12 @@ use faer::{MatMut, MatRef, Par};
 use super::recent::RecentRows;
 use super::{Layout, Table, is_run, unit};
 use crate::error::{Index, Result, ensure};
+use crate::kernel::table::READING;
 use crate::kernel::{Cost, Kernel};
 use crate::linalg::{self, dot, vectorized};
 use crate::memory;
 use crate::options::OptionInfo;
-use crate::work::Control;
+use crate::work::{Control, checkpoint};
 
 /// L(i, j) is the dot product of rows i and j.
 pub struct Features {
@@ -32,7 +33,10 @@ impl Features {
         match table.layout() {
             Layout::Row => {
                 let rows = table.values().chunks_exact(table.columns());
-                squared_lengths.iter_mut().zip(rows).for_each(|(sum, row)| *sum = dot(row, row));
+                for (step, (sum, row)) in squared_lengths.iter_mut().zip(rows).enumerate() {
+                    checkpoint(READING, step, 1 << 14)?;
+                    *sum = dot(row, row);
+                }
             }
             Layout::Column => vectorized(
                 #[inline(always)]
@@ -126,7 +130,7 @@ impl Kernel for Features {
     }
 
     fn cost(&self) -> Cost {
-        Cost { entry: 2e-9 + 1e-10 * self.table.columns() as f64, row: 0.0 }
+        Cost { entry: 2e-9 + 4e-11 * self.table.columns() as f64, row: 0.0 }
     }
 
     fn control(&self) -> Control {

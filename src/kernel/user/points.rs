@@ -2,11 +2,12 @@
 
 use super::{Shape, Table, unit};
 use crate::error::{Index, Result, ensure};
+use crate::kernel::table::READING;
 use crate::kernel::{Cost, Kernel};
 use crate::linalg::vectorized;
 use crate::memory;
 use crate::options::{OptionInfo, OptionType, Options, join};
-use crate::work::Control;
+use crate::work::{Control, checkpoint};
 
 /// The parameters of [`Points`].
 #[derive(Clone, Debug, Default)]
@@ -125,13 +126,15 @@ fn fold_columns<T: Clone>(
 ) -> Result<Vec<T>> {
     let mut states = memory::filled(table.columns(), start)?;
     if table.strides().1 == 1 {
-        for row in table.values().chunks_exact(table.columns()) {
+        for (step, row) in table.values().chunks_exact(table.columns()).enumerate() {
+            checkpoint(READING, step, 1 << 14)?;
             for (column, (state, &x)) in states.iter_mut().zip(row).enumerate() {
                 fold(column, state, x);
             }
         }
     } else {
         for (column, values) in table.values().chunks_exact(table.rows().max(1)).enumerate() {
+            checkpoint(READING, column, if values.len() > 1 << 20 { 1 } else { 64 })?;
             values.iter().for_each(|&x| fold(column, &mut states[column], x));
         }
     }

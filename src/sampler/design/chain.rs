@@ -27,15 +27,15 @@ enum Proposal {
     ColumnSwap,
 }
 
-pub(super) fn plan_shuffle<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
-    plan(request, Proposal::Shuffle)
+pub(super) fn plan_shuffle<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
+    plan(request, Proposal::Shuffle, work)
 }
 
-pub(super) fn plan_column_swap<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
-    plan(request, Proposal::ColumnSwap)
+pub(super) fn plan_column_swap<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
+    plan(request, Proposal::ColumnSwap, work)
 }
 
-fn plan(request: &Request, proposal: Proposal) -> Result<Plan<'_>> {
+fn plan<'a>(request: &'a Request, proposal: Proposal, work: &Work) -> Result<Plan<'a>> {
     let (kernel, k) = kernel_and_size(request)?;
     let d = kernel.dimensions();
     let afresh = Determinant::seconds(kernel, k)?;
@@ -52,7 +52,8 @@ fn plan(request: &Request, proposal: Proposal) -> Result<Plan<'_>> {
         "a chain on designs of {k} × {d} would take {steps} steps, and over an hour a draw; set \
          \"steps\", or use best_design for well-spread points"
     );
-    let start = request.start.as_deref().map(|start| read_start(kernel, k, start)).transpose()?;
+    let start =
+        request.start.as_deref().map(|start| read_start(kernel, k, start, work)).transpose()?;
     let power = request.law.power;
     Ok(Plan {
         // The shuffle moves many points a step and mixes slowly at high powers: it runs by name.
@@ -69,7 +70,7 @@ fn plan(request: &Request, proposal: Proposal) -> Result<Plan<'_>> {
 }
 
 /// The user's first state, with its rows in the order of the first column.
-fn read_start(kernel: &Lhs, k: usize, start: &[usize]) -> Result<Levels> {
+fn read_start(kernel: &Lhs, k: usize, start: &[usize], work: &Work) -> Result<Levels> {
     let cells = kernel.cells(k)?;
     ensure!(
         start.len() == cells,
@@ -79,7 +80,7 @@ fn read_start(kernel: &Lhs, k: usize, start: &[usize]) -> Result<Levels> {
     );
     let given = Levels::read(kernel, "option \"start\"", start)?;
     let mut order = memory::zeroed(k)?;
-    given.order_by(0, &mut order);
+    given.order_by(0, &mut order, work)?;
     Levels::from_fn(k, given.columns, |row, column| Ok(given.at(order[row] as usize, column)))
 }
 

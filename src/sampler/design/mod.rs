@@ -66,8 +66,8 @@ impl Sampler {
         let kernel = Lhs::of(&*shared)?;
         let d = kernel.dimensions();
         let mut output = Output::new(kernel, self.k().unwrap_or(0), levels, points)?;
-        self.next(|drawn, stream| {
-            output.write(|row, column| drawn[row * d + column], jitter.then_some(stream))
+        self.next(|drawn, stream, work| {
+            output.write(|row, column| drawn[row * d + column], jitter.then_some(stream), work)
         })
     }
 }

@@ -50,14 +50,24 @@ fn expected_tries(kernel: &Lhs, k: usize, power: f64, work: &Work) -> Result<f64
     }
     // The law of the product kernel's determinant hardly changes past a thousand points.
     let k = if kernel.is_product() { k.min(1000) } else { k };
-    let pilots = (PILOT_SECONDS / Determinant::seconds(kernel, k)?).clamp(2.0, 2000.0) as usize;
+    let each = Determinant::seconds(kernel, k)?;
+    let pilots = (PILOT_SECONDS / each).clamp(2.0, 2000.0) as usize;
     let (mut pilot, mut stream) = (Rejection::new(kernel, k, power)?, stream(0, u64::MAX));
-    let (mut accepted, mut tries) = (0.0, 0);
-    while tries < pilots && accepted < 2.0 {
+    let (mut accepted, mut tries, mut sum, mut squares) = (0.0, 0, 0.0, 0.0);
+    // A proposal's chance is exp(-loss), and the loss is about log-normal. It is hopeless if the
+    // proposals that lie z deviations low are too rare or too poor, whatever z is.
+    let is_hopeless = |tries: f64, sum: f64, squares: f64| {
+        let deviation = (squares / tries - (sum / tries).powi(2)).max(0.0).sqrt();
+        let surprise = |z: f64| z * z / 2.0 + (sum / tries - z * deviation).exp();
+        tries >= 64.0 && (0..7).all(|z| surprise(z.into()) > (FEW_SECONDS / each).ln() + 2.0)
+    };
+    while tries < pilots && accepted < 2.0 && !is_hopeless(tries as f64, sum, squares) {
         work.tick("estimating acceptance", tries as u64, pilots as u64)?;
         pilot.levels.randomise(&mut stream, work)?;
         if let Some(determinant) = &mut pilot.determinant {
-            accepted += (power * determinant.log_det(&pilot.levels, work)?).exp();
+            let loss = -power * determinant.log_det(&pilot.levels, work)?;
+            accepted += (-loss).exp();
+            (sum, squares) = (sum + loss.ln(), squares + loss.ln().powi(2));
         }
         tries += 1;
     }

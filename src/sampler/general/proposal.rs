@@ -133,7 +133,7 @@ impl Proposal {
             return Ok(None);
         }
         let Ranking { items, tails } =
-            self.ranking.get_or_try_init(|| self.rank(&chain.weighted))?;
+            self.ranking.get_or_try_init(|| self.rank(&chain.weighted, work))?;
         let mut heavy = 2 * chain.k;
         while 4 * heavy < items.len() && tails[heavy] > 1e-280 {
             let (choice, log_weight) =
@@ -166,11 +166,11 @@ impl Proposal {
         Ok(None)
     }
 
-    fn rank(&self, weighted: &Weighted) -> Result<Ranking> {
+    fn rank(&self, weighted: &Weighted, work: &Work) -> Result<Ranking> {
         let mut items = weighted.drawable_items()?;
-        items.sort_unstable_by(|&a, &b| {
+        work.sort(&mut items, &|&a, &b| {
             weighted.amplitude(b).total_cmp(&weighted.amplitude(a)).then(a.cmp(&b))
-        });
+        })?;
         let (mut tails, mut total) = (memory::zeroed(items.len())?, 0.0);
         for (tail, &item) in tails.iter_mut().zip(&items).rev() {
             total += raised(weighted.amplitude(item), self.power);

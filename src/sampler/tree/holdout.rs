@@ -124,7 +124,7 @@ impl Holdout {
 /// By size, unfed and fed: the part's chance of that size, over the largest such chance.
 fn acceptance(tables: &Tables, part: &Part, work: &Work) -> Result<Vec<[f64; 2]>> {
     let scaled = &tables.scaled;
-    let moments = scaled.moments_of(part)?;
+    let moments = scaled.moments_of(part, work)?;
     let tail = Fourier::tail(moments.variance);
     let fourier = Fourier::new(moments.variance, tail);
     let likely = (moments.mean - tail).max(0.0).ceil() as usize..(moments.mean + tail) as usize;

@@ -42,7 +42,7 @@ fn build(request: &Request, work: &Work) -> Result<Box<dyn Method>> {
     if let Some(single) = Single::if_possible(&request.law)? {
         return Ok(Box::new(single));
     }
-    let tables = Tables::new(Scaled::new(&request.law, work)?)?;
+    let tables = Tables::new(Scaled::new(&request.law, work)?, work)?;
     let holdout = match request.law.size {
         Size::Fixed(_) => Holdout::if_worthwhile(&tables, request.draws, work)?,
         Size::Any { .. } => None,

@@ -6,9 +6,10 @@ use rand::RngExt;
 use rand_distr::Exp1;
 
 use crate::error::Result;
-use crate::infer::tree::Scaled;
+use crate::infer::tree::{Circuit, Scaled};
 use crate::memory;
 use crate::random::Stream;
+use crate::work::Work;
 
 /// A feed jumps along first children while each step is at least this likely.
 const LIKELY: f64 = 0.75;
@@ -73,7 +74,7 @@ pub(super) fn running_sum(terms: impl ExactSizeIterator<Item = f64>) -> Result<V
 }
 
 impl Tables {
-    pub fn new(scaled: Scaled) -> Result<Self> {
+    pub fn new(scaled: Scaled, work: &Work) -> Result<Self> {
         let circuit = &scaled.circuit;
         let node_hazard =
             running_sum(circuit.weight.iter().zip(&scaled.below).map(|(weight, below)| {
@@ -83,6 +84,7 @@ impl Tables {
             running_sum(circuit.bundles.iter().map(|bundle| {
                 f64::from(bundle.count) * hazard(bundle.stem * scaled.leak(bundle))
             }))?;
+        work.tick("preparing draws", 0, 0)?;
         let mut tables = Self {
             node_hazard,
             bundle_hazard,
@@ -92,7 +94,10 @@ impl Tables {
             child_ends: memory::with_capacity(circuit.nodes())?,
             scaled,
         };
-        (0..tables.forks.len()).rev().for_each(|node| tables.lay_out(node));
+        for node in (0..tables.forks.len()).rev() {
+            Circuit::tick(node, work)?;
+            tables.lay_out(node);
+        }
         Ok(tables)
     }
 
