@@ -108,6 +108,11 @@ impl Law {
         if self.kernel.properties().thread_safe { work } else { work.serial() }
     }
 
+    /// Whether no item is weighted, included or excluded.
+    pub fn is_plain(&self) -> bool {
+        self.quality.is_none() && self.include.is_empty()
+    }
+
     /// An item's quality: 0 if it is excluded.
     #[inline]
     pub fn quality_of(&self, item: usize) -> f64 {

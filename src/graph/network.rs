@@ -157,13 +157,13 @@ impl Network {
         Ok((part, memory::collected(by_vertex.iter().map(|&(vertex, _)| vertex))?))
     }
 
-    /// Whether some node of a component is at least `edges` edges from its first.
-    pub fn is_longer(&self, nodes: Range<usize>, edges: usize) -> bool {
+    /// The most edges between a component's first node and another.
+    pub fn depth(&self, nodes: Range<usize>) -> usize {
         // Nodes are in order of distance from the first.
         let nearer = |&node: &usize| {
             self.neighbours(node).map(|(next, _)| next).min().filter(|_| node > nodes.start)
         };
-        std::iter::successors(Some(nodes.end - 1), nearer).nth(edges).is_some()
+        std::iter::successors(Some(nodes.end - 1), nearer).count() - 1
     }
 
     /// The ratio of the greatest weight to the least.

@@ -53,7 +53,7 @@ pub(super) fn gradients_are_quick(network: &Network, work: &Work) -> Result<bool
     let largest = network.components().max_by_key(|nodes| nodes.len());
     let Some(nodes) = largest.filter(|_| network.heads.len() > FEW_ARCS) else { return Ok(false) };
     // A step reaches one edge further.
-    if network.is_longer(nodes.clone(), FEW_STEPS) {
+    if network.depth(nodes.clone()) >= FEW_STEPS {
         return Ok(false);
     }
     let mut gradients = Gradients::new(network, |node| (node != nodes.start).then_some(0.0))?;

@@ -25,9 +25,7 @@ pub(crate) fn most_steps(network: &Network) -> f64 {
 /// What walks gave, or `None` if they passed their limit.
 pub(crate) fn if_in_time<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
-        Err(error) if error.kind() == ErrorKind::TooLarge && error.to_string().contains(SLOW) => {
-            Ok(None)
-        }
+        Err(error) if error.kind() == ErrorKind::Unsupported => Ok(None),
         outcome => outcome.map(Some),
     }
 }
@@ -41,8 +39,6 @@ pub(crate) fn too_slow(network: &Network) -> Error {
         most_steps(network)
     )
 }
-
-const SLOW: &str = "random walks passed their limit";
 
 /// Counts steps, reports progress, and fails when a limit is passed: see [`if_in_time`].
 pub(crate) struct Meter<'a> {
@@ -73,7 +69,7 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn check(steps: u64, limit: u64, work: &Work) -> Result<u64> {
-        ensure!(steps < limit, TooLarge, "{SLOW}");
+        ensure!(steps < limit, Unsupported, "random walks passed their limit");
         work.tick("walking", steps, 0)?;
         Ok(limit.min(steps + (1 << 16)))
     }

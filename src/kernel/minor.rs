@@ -5,8 +5,8 @@ use crate::error::{Result, ensure};
 use crate::work::Work;
 use crate::{linalg, memory};
 
-/// The most items of a minor.
-pub(crate) const MOST_IN_MINOR: usize = 16_384;
+/// The most items whose matrix is ever formed.
+pub(crate) const MOST_DENSE: usize = 16_384;
 
 /// The square matrix of some items.
 pub(crate) fn read_square(
@@ -36,11 +36,7 @@ pub(crate) fn log_minor_of_entries(
     if n > kernel.rank_bound() {
         return Ok(f64::NEG_INFINITY);
     }
-    ensure!(
-        n <= MOST_IN_MINOR,
-        TooLarge,
-        "a determinant takes at most {MOST_IN_MINOR} items, not {n}"
-    );
+    ensure!(n <= MOST_DENSE, TooLarge, "a determinant takes at most {MOST_DENSE} items, not {n}");
     linalg::log_det(
         &mut read_square(kernel, items, work)?,
         items,

@@ -13,6 +13,6 @@ pub mod user;
 
 pub(crate) use factory::Builtin;
 pub use factory::KernelFactory;
-pub(crate) use minor::{MOST_IN_MINOR, log_minor_of_entries, read_square};
+pub(crate) use minor::{MOST_DENSE, log_minor_of_entries, read_square};
 pub use table::{Layout, Table};
 pub use traits::{Cost, Form, Kernel, Properties};

@@ -46,6 +46,13 @@ pub struct Cost {
     pub row: f64,
 }
 
+impl Cost {
+    /// For so many rows at once, which kernels work out side by side.
+    pub(crate) fn of_rows(self, rows: f64) -> f64 {
+        self.row * rows.min(2.0 + rows / 8.0)
+    }
+}
+
 impl Default for Cost {
     fn default() -> Self {
         Self { entry: 2e-8, row: 0.0 }
@@ -95,6 +102,11 @@ pub trait Kernel: Any + Send + Sync {
     /// What entries cost.
     fn cost(&self) -> Cost {
         Cost::default()
+    }
+
+    /// How many of the latest rows it keeps, so that they do not [`cost`](Self::cost) again.
+    fn rows_kept(&self) -> usize {
+        0
     }
 
     /// A number that the rank cannot exceed.
@@ -155,6 +167,13 @@ impl dyn Kernel {
     /// The kernel as its own type, for a method that knows that type's structure.
     pub fn downcast_ref<K: Kernel>(&self) -> Option<&K> {
         (self as &dyn Any).downcast_ref()
+    }
+
+    /// About how many of so many random rows have to be worked out.
+    pub(crate) fn fresh_rows(&self, asked: f64) -> f64 {
+        let (size, kept) = (self.size().max(1) as f64, self.rows_kept().min(self.size()) as f64);
+        let distinct = -size * (-asked / size).exp_m1();
+        distinct.max(asked * (1.0 - kept / size))
     }
 
     /// Refuses a kernel whose draws are designs.

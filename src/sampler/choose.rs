@@ -64,7 +64,11 @@ pub(crate) fn choose(
             // A limit that stopped an able method says more than another's inability.
             Ok(Err(error)) if error.kind() == ErrorKind::TooLarge => refusal = Some(error),
             Ok(Err(error)) if error.kind() != ErrorKind::Unsupported => return Err(error),
-            Ok(Err(error)) | Err(error) => refusal = refusal.or(Some(error)),
+            // Where offers share a name, the earlier ones may only have been saving time.
+            Ok(Err(error)) | Err(error) => {
+                let stands = |known: &Error| name.is_none() || known.kind() == ErrorKind::TooLarge;
+                refusal = refusal.filter(stands).or(Some(error));
+            }
         }
     }
 

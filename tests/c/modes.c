@@ -18,7 +18,10 @@ static double draw_log_total(const kdpp_kernel *kernel, double least_error, doub
   kdpp_sampler *sampler;
   size_t set[RANK];
   double log_det, log_probability;
-  OK(kdpp_sampler_new(kernel, RANK, 1, NULL, &sampler));
+  kdpp_options *many = kdpp_options_new();
+  OK(kdpp_options_set_int(many, "draws", 1000));
+  OK(kdpp_sampler_new(kernel, RANK, 1, many, &sampler));
+  kdpp_options_free(many);
   CHECK(!strcmp(kdpp_sampler_method(sampler), "spectral"));
   CHECK(kdpp_sampler_error_bound(sampler) >= least_error);
   CHECK(kdpp_sampler_error_bound(sampler) <= most_error);

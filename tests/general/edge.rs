@@ -58,6 +58,19 @@ fn a_smooth_kernel_is_refused_only_where_most_minors_are_lost() {
 }
 
 #[test]
+fn every_exact_method_reaches_the_same_sizes() {
+    for items in [16, 24, 40] {
+        let kernel = gaussian(items, 1, 0.3);
+        let rank = kernel.info("rank").unwrap()[0] as usize;
+        let reached = |method| {
+            (rank - 5..=rank + 1).filter(|&k| draws_are_possible(&kernel, k, method, 20)).count()
+        };
+        let counts = ["spectral", "banded", "lu"].map(reached);
+        assert!((3..7).contains(&counts[0]) && counts == [counts[0]; 3], "{counts:?}");
+    }
+}
+
+#[test]
 fn a_chain_does_not_stop_where_a_new_item_has_made_an_old_one_redundant() {
     // Items 0 and 1 leave 2e-9 of item 2, but 1 and 2 leave only rounding of 0.
     let rows = [1.0, 0.0, 0.0, 1.0, 1e-3, 0.0, 0.0, 1.0, 5e-5, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0];

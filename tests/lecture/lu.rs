@@ -109,7 +109,7 @@ fn extreme_scales_change_nothing() {
 #[test]
 fn impossible_sizes_and_conditions_are_infeasible() {
     let ones = dense(&[1.0; 9], Likelihood, true).unwrap();
-    assert_fails(sampler(&ones, Some(2), &by("lu")), ErrorKind::Infeasible, &["at most 1", "rank"]);
+    assert_fails(sampler(&ones, Some(2), &by("lu")), ErrorKind::Infeasible, &["rank is 1"]);
     let both = SamplerOptions { conditions: given(&[0, 1], &[]), ..by("lu") };
     assert_fails(sampler(&ones, None, &both), ErrorKind::Infeasible, &["included"]);
     let sure = dense(&with_spectrum(&[1.0, 1.0, 0.5], 1), Marginal, true).unwrap();

@@ -10,6 +10,11 @@ use crate::memory::{self, Grow};
 pub(crate) struct Path(Vec<(u32, f64)>);
 
 impl Path {
+    /// How many numbers it holds.
+    pub fn numbers(&self) -> usize {
+        2 * self.0.len()
+    }
+
     /// The inverse's entry at the nodes of two paths.
     pub fn entry(&self, other: &Self) -> f64 {
         let pairs = self.0.iter().rev().zip(other.0.iter().rev());
@@ -60,9 +65,11 @@ impl Pattern {
     /// Roughly the seconds that the entries among some nodes take.
     pub fn square_seconds(&self, nodes: usize) -> f64 {
         let [columns, values] = self.longest_path;
+        // The rows of a small factor stay in the cache.
+        let solves = if self.entries() < 500_000 { 0.8 } else { 2.0 };
         match self.suits_paths(nodes) {
             true => 2e-10 * (nodes * (values + columns * (50 + 4 * nodes))) as f64,
-            false => 2.0 * self.solve_seconds() * nodes.div_ceil(8) as f64,
+            false => solves * self.solve_seconds() * nodes.div_ceil(8) as f64,
         }
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn seconds(size: usize, count: usize) -> f64 {
     let (n, basis) = (size as f64, 2.5 * count as f64 + 100.0);
     match suits_dense(size, count) {
         true => n * n * (5e-8 + 1e-10 * n),
-        false => basis * (n * (1e-8 + 5e-11 * basis) + 4e-10 * basis * basis),
+        false => basis * (n * (1e-8 + 5e-11 * basis) + basis * (2e-7 + 4e-10 * basis)),
     }
 }
 

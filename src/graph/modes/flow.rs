@@ -83,6 +83,25 @@ impl Flow {
         Ok(Self { variable: Variable::Inverse(inverse, shift), series: series_in_inverse() })
     }
 
+    /// Becomes a smooth step from 1 to 0 at the eigenvalue `edge`, in units of the bound.
+    pub fn cut_off(&mut self, edge: f64) -> Result<()> {
+        // Either variable is the cosine of an angle that grows from 0 with the eigenvalue. These
+        // are the Fourier coefficients of a step in it, blurred by a sixth of its width. It is a
+        // little late, so that its square is a half at the edge.
+        let angle = 2.2
+            * match self.variable {
+                Variable::Laplacian(_) => edge.min(1.0).sqrt().asin(),
+                Variable::Inverse(_, shift) => (edge / shift).sqrt().atan(),
+            };
+        let angle = angle.min(PI);
+        let term = |degree: usize| match degree as f64 * angle {
+            0.0 => angle / PI,
+            phase => 2.0 * angle / PI * phase.sin() / phase * (-(phase / 6.0).powi(2) / 2.0).exp(),
+        };
+        self.series = memory::collected((0..=(24.0 / angle) as usize).map(term))?;
+        Ok(())
+    }
+
     /// Room for [`apply`](Self::apply) to work in.
     pub fn spare(size: usize) -> Result<[Block; 3]> {
         Ok([Block::zeroed(size)?, Block::zeroed(size)?, Block::zeroed(size)?])

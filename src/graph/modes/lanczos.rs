@@ -77,7 +77,8 @@ impl Search<'_> {
             if height < look.min(capacity) {
                 continue;
             }
-            look = height + height / 12;
+            // On a small graph, a look costs as much as several blocks.
+            look = height + height / (2 * size / (3 * height)).clamp(3, 12);
             let ritz = self.decompose(&krylov, height)?;
             let values = ritz.values.iter().map_while(|&image| self.operator.value(image));
             let values: Vec<Value> = values.collect();

@@ -63,7 +63,8 @@ impl Operator {
     pub fn seconds(network: &Network, count: usize, work: &Work) -> Result<(f64, bool)> {
         let blocks = 30.0 + 3.0 * (count / WIDTH) as f64;
         let degree = if network.suits_gradients(work)? { 60.0 } else { 1000.0 };
-        let by_steps = blocks * degree * Sparse::seconds(network, work)?;
+        // Focusing a polynomial starts the search again, and its looks with it.
+        let by_steps = blocks * (degree * Sparse::seconds(network, work)? + 8e-6 * blocks);
         Ok(match Inverse::seconds(network, false, work)? {
             Some([factor, solve]) if factor + blocks * solve < by_steps => {
                 (factor + blocks * solve, true)

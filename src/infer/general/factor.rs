@@ -57,13 +57,15 @@ impl Factor {
     }
 
     /// Factorises until nothing is left or, given a `slack` and a fixed k, until the sets that
-    /// use kD weigh about that much beside the others. `None` if that takes more than `limit` columns.
+    /// use kD weigh about that much beside the others. `None` if that takes more than
+    /// `limit` columns or, below the law's own [`limit`](Self::limit), looks likely to.
     pub fn new(
         weighted: &Arc<Weighted>,
         slack: Option<f64>,
         limit: usize,
         work: &Work,
     ) -> Result<Option<Self>> {
+        let is_probe = limit < Self::limit(&weighted.law);
         if weighted.law.include.len() > limit {
             return Ok(None);
         }
@@ -74,20 +76,20 @@ impl Factor {
                 break;
             }
             let few = memory::collected(spread(free.len(), count).map(|place| free[place]))?;
-            match Self::over(weighted, &few, slack, limit, work) {
+            match Self::over(weighted, &few, slack, (limit, is_probe), work) {
                 Ok(None) => return Ok(None),
                 Err(error) if error.kind() != ErrorKind::Infeasible => return Err(error),
                 _ => {}
             }
         }
-        Self::over(weighted, &free, slack, limit, work)
+        Self::over(weighted, &free, slack, (limit, is_probe), work)
     }
 
     fn over(
         weighted: &Arc<Weighted>,
         free: &[usize],
         slack: Option<f64>,
-        limit: usize,
+        (limit, is_probe): (usize, bool),
         work: &Work,
     ) -> Result<Option<Self>> {
         const GREED: f64 = 0.5;
@@ -98,16 +100,37 @@ impl Factor {
         let is_whole = |pivoted: &Pivoted| {
             pivoted.rank() >= bound || pivoted.residuals.iter().all(|&left| left == 0.0)
         };
+        // Later columns seldom take more of the trace than earlier ones, and nearly all of it must go.
+        let look = |pivoted: &Pivoted| {
+            (pivoted.rank(), log_trace(&pivoted.amplitudes, &pivoted.residuals))
+        };
+        let mut earlier = look(&pivoted);
+        let mut is_hopeless = |pivoted: &Pivoted| {
+            if !is_probe || pivoted.rank() < earlier.0 + 16 {
+                return false;
+            }
+            let now = look(pivoted);
+            let (before, log_before) = std::mem::replace(&mut earlier, now);
+            (log_before - now.1).exp_m1() * ((limit - now.0) as f64) < (now.0 - before) as f64
+        };
+        let next_look =
+            |pivoted: &Pivoted| if is_probe { limit.min(2 * pivoted.rank() + 24) } else { limit };
         let mut log_allowed = f64::NEG_INFINITY;
+
         if let Size::Fixed(k) = law.size {
             let trial = limit.min(2 * k + 32);
-            while pivoted.extend(trial, GREED, work)? {}
+            while pivoted.extend(trial.min(next_look(&pivoted)), GREED, work)? {
+                if pivoted.rank() < trial && is_hopeless(&pivoted) {
+                    return Ok(None);
+                }
+            }
             if pivoted.rank() < k && !is_whole(&pivoted) {
                 return Ok(None);
             }
             weighted.require_rank(&pivoted, k, work)?;
             // e(k) / e(k - 1) only grows with further columns, so these few bound it.
-            if let Some(slack) = slack.filter(|_| k > included && !is_whole(&pivoted)) {
+            let can_save = k > included && 2 * trial < bound && !is_whole(&pivoted);
+            if let Some(slack) = slack.filter(|_| can_save) {
                 let dual = decompose(
                     weighted,
                     &pivoted.amplitudes,
@@ -124,10 +147,10 @@ impl Factor {
             && log_trace(&pivoted.amplitudes, &pivoted.residuals).partial_cmp(&log_allowed)
                 != Some(std::cmp::Ordering::Less)
         {
-            if pivoted.rank() >= limit {
+            if pivoted.rank() >= limit || is_hopeless(&pivoted) {
                 return Ok(None);
             }
-            if !pivoted.extend(limit, GREED, work)? {
+            if !pivoted.extend(next_look(&pivoted), GREED, work)? {
                 pivoted.residuals.fill(0.0);
             }
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result, ensure, failure};
 use crate::kernel::user::UnitDiagonal;
-use crate::kernel::{Kernel, MOST_IN_MINOR, log_minor_of_entries};
+use crate::kernel::{Kernel, MOST_DENSE, log_minor_of_entries};
 use crate::law::{Law, Size};
 use crate::linalg::{Correlations, Pivoted};
 use crate::memory;
@@ -31,9 +31,9 @@ impl Weighted {
     pub fn check_size(law: &Law) -> Result<()> {
         let size = if let Size::Fixed(k) = law.size { k } else { law.include.len() };
         ensure!(
-            size <= MOST_IN_MINOR,
+            size <= MOST_DENSE,
             TooLarge,
-            "sets of {size} items are past the limit of {MOST_IN_MINOR} for a method that works on any kernel"
+            "sets of {size} items are past the limit of {MOST_DENSE} for a method that works on any kernel"
         );
         Ok(())
     }
@@ -44,7 +44,7 @@ impl Weighted {
         let (unit, n) = (UnitDiagonal::new(law.kernel.clone(), work)?, law.kernel.size());
         let mut weighted =
             Self { law: law.clone(), unit, amplitudes: None, log_unit: 0.0, drawable: n };
-        let plain = law.quality.is_none() && law.include.is_empty();
+        let plain = law.is_plain();
         if plain && n > 0 && weighted.unit.is_level() && weighted.unit.scale(0) > 0.0 {
             weighted.log_unit = -2.0 * weighted.unit.scale(0).ln();
         } else {

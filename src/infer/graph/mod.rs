@@ -49,7 +49,7 @@ fn best(law: &Law, k: usize, work: &Work) -> Result<Vec<usize>> {
 /// Whether the factor is too large or too slow, and conjugate gradients can stand in for it.
 fn suits_fields(laplacian: &Laplacian, work: &Work) -> Result<bool> {
     let (network, is_precise) = (&*laplacian.network, laplacian.has_precise_entries());
-    if network.components().any(|nodes| network.is_longer(nodes, LONGEST)) {
+    if network.components().any(|nodes| network.depth(nodes) >= LONGEST) {
         return Ok(false);
     }
     if is_precise && is_tangled(network, COSTLY_FRONT, work)? {

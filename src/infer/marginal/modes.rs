@@ -67,7 +67,7 @@ impl Modes {
     /// The modes of a law with its conditions and scale worked in. An included item is a mode.
     pub fn conditioned(self, law: &Law, work: &Work) -> Result<Self> {
         let scaled = matches!(law.size, Size::Any { expected: Some(_) });
-        if law.quality.is_none() && law.include.is_empty() && !scaled {
+        if law.is_plain() && !scaled {
             return Ok(self);
         }
         let process = Loaded::new(law, work)?.into_process(law, work)?;

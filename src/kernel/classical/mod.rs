@@ -12,7 +12,7 @@ pub use polynomial::orthogonal_polynomial;
 pub(crate) use residual::Residual;
 pub use spanning_tree::SpanningTree;
 
-use super::{Builtin, Kernel, read_square};
+use super::{Builtin, Kernel, MOST_DENSE, read_square};
 use crate::error::{Result, ensure};
 use crate::linalg::square::Square;
 use crate::memory;
@@ -20,9 +20,6 @@ use crate::work::Work;
 
 pub(crate) const KERNELS: &[Builtin] =
     &[spanning_tree::BUILTIN, ascents::BUILTIN, polynomial::BUILTIN];
-
-/// The most items whose matrix is ever formed.
-pub(crate) const MOST_DENSE: usize = 16_384;
 
 /// Whether a kernel is admissible by its making, or by the assumption on symmetric ones.
 pub(crate) fn is_trusted(kernel: &dyn Kernel) -> bool {

@@ -108,6 +108,10 @@ impl Kernel for LaplacianPinv {
         Ok(())
     }
 
+    fn rows_kept(&self) -> usize {
+        super::recent::rows_that_fit(self.size())
+    }
+
     fn cost(&self) -> Cost {
         let network = &self.laplacian.network;
         Cost { entry: 5e-9, row: 2e-8 * (network.nodes() + network.heads.len()) as f64 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
-use super::recent::Recent;
+use super::recent::{MOST_ROWS, Recent};
 use crate::error::Result;
 use crate::graph::factor::{Factor, Path};
 use crate::graph::solver::Solver;
@@ -17,25 +17,22 @@ use crate::work::Work;
 
 /// How many rows one pass over the factor solves for.
 pub(super) const LANES: usize = 8;
-/// The most values that the recent rows hold.
-const MOST_KEPT: usize = 1 << 26;
-
-/// Graphs no larger than this keep all their rows.
+/// On graphs no larger than this, rows are quicker than paths once they are kept.
 const FEW_NODES: usize = 4096;
 
 pub(super) struct Rows {
     laplacian: Arc<Laplacian>,
     /// By node: Gπ, less half of πᵀGπ.
     shifts: OnceCell<Vec<f64>>,
-    /// Each item's row of G within its component.
+    /// Each node's row of G within its component.
     rows: Recent<Vec<f64>>,
     paths: Recent<Path>,
 }
 
 impl Rows {
     pub fn new(laplacian: Arc<Laplacian>) -> Self {
-        let rows = Recent::new((MOST_KEPT / laplacian.size().max(1)).min(FEW_NODES));
-        Self { laplacian, shifts: OnceCell::new(), rows, paths: Recent::new(512) }
+        let (rows, paths) = (Recent::new(MOST_ROWS, Vec::len), Recent::new(512, Path::numbers));
+        Self { laplacian, shifts: OnceCell::new(), rows, paths }
     }
 
     /// As [`Kernel::block`](crate::Kernel::block). The way depends on the block's shape alone, so
@@ -56,7 +53,12 @@ impl Rows {
         if let Some(factor) = self.factor_for_paths(rows, columns, work)? {
             self.by_paths(factor, [rows, columns], out, work)?;
         } else {
-            self.visit(rows, rows != columns, work, |place, row| {
+            let sources = memory::collected(rows.iter().map(|&item| network.node(item)))?;
+            let solve = |nodes: &[usize]| match nodes.len() {
+                1 => self.solve::<1>(nodes, work),
+                _ => self.solve::<LANES>(nodes, work),
+            };
+            self.rows.visit(&sources, (LANES, rows != columns), solve, |place, row| {
                 let first = component(rows[place]).start;
                 for (out, node) in out[place * count..].iter_mut().zip(&nodes) {
                     *out = row.get(node.wrapping_sub(first)).copied().unwrap_or(0.0);
@@ -133,48 +135,13 @@ impl Rows {
         Ok(())
     }
 
-    /// Hands `visit` each item's place among them, and its row of G within its component.
-    fn visit(
-        &self,
-        items: &[usize],
-        keeps: bool,
-        work: &Work,
-        mut visit: impl FnMut(usize, &[f64]),
-    ) -> Result<()> {
-        let mut missing = Vec::new();
-        for (place, &item) in items.iter().enumerate() {
-            match self.rows.get(item) {
-                Some(row) => visit(place, &row),
-                None => missing.try_push((place, self.laplacian.network.node(item)))?,
-            }
-        }
-        for (first, batch) in (0..).step_by(LANES).zip(missing.chunks(LANES)) {
-            work.tick("solving", first as u64, missing.len() as u64)?;
-            let nodes = batch.iter().map(|&(_, node)| node);
-            let rows = match batch.len() {
-                1 => self.solve::<1>(nodes, work),
-                _ => self.solve::<LANES>(nodes, work),
-            };
-            for (&(place, _), row) in batch.iter().zip(rows?) {
-                visit(place, &row);
-                if keeps {
-                    self.rows.keep(items[place], row);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// The rows of up to W nodes.
-    fn solve<const W: usize>(
-        &self,
-        nodes: impl Iterator<Item = usize>,
-        work: &Work,
-    ) -> Result<Vec<Vec<f64>>> {
+    fn solve<const W: usize>(&self, nodes: &[usize], work: &Work) -> Result<Vec<Vec<f64>>> {
         const CHUNK: usize = 1024;
+        work.tick("solving", 0, 0)?;
         let network = &*self.laplacian.network;
         let (mut potentials, mut rows) = (memory::filled(network.nodes(), [0.0; W])?, Vec::new());
-        for (lane, node) in nodes.enumerate() {
+        for (lane, &node) in nodes.iter().enumerate() {
             potentials[node][lane] = 1.0;
             let own = network.component_of(node).1;
             rows.try_push((memory::with_capacity(own.len())?, own))?;

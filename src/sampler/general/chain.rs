@@ -165,7 +165,7 @@ impl Chain {
             .copy_from(factor.as_ref().get(core.., ..core).transpose());
         self.places.clear();
         self.places.extend(0..held);
-        self.overhead += 6e-7 + (size * size) as f64 * (1.5e-9 + size as f64 * PRODUCT / 3.0);
+        self.overhead += 4e-7 + (size * size) as f64 * (1.5e-9 + size as f64 * PRODUCT / 3.0);
         Ok(())
     }
 
@@ -201,7 +201,7 @@ impl Chain {
         let size = self.ordered.len();
         let factor = MatRef::from_column_major_slice(&self.factor[..size * size], size, size);
         self.group = 0..0;
-        self.overhead += 6e-7 + 5e-9 * self.screen.items.len() as f64;
+        self.overhead += 4e-7 + 5e-9 * self.screen.items.len() as f64;
         self.screen.run(&self.weighted.unit, &self.ordered[..self.core], factor)
     }
 
@@ -211,7 +211,7 @@ impl Chain {
             self.slots.push(slot);
             self.slots.len() - 1
         });
-        self.overhead += 6e-8 + 1e-8 * self.slots.len() as f64;
+        self.overhead += 3e-8 + 7e-9 * self.slots.len() as f64;
         self.window.visit(id)
     }
 
@@ -298,7 +298,7 @@ impl Chain {
         );
         self.screen.spent.0 += (size * width) as f64;
         self.screen.spent.1 += (size * width * core) as f64;
-        self.overhead += 3e-7 + (width * held) as f64 * 8e-9;
+        self.overhead += 2e-7 + (width * held) as f64 * 6e-9;
         Ok(())
     }
 }

@@ -52,11 +52,12 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let n = law.kernel.size() as f64;
     let divergence = if law.power == 1.0 { log_factorial(free) } else { free as f64 * n.ln() };
     let (mut steps, mut error_bound) = length(request, divergence, request.start.is_some());
-    let least_step = 2e-7 + cost.row + k as f64 * (2.0 * cost.entry + k as f64 * PRODUCT);
-    let least = request.draws * (steps as f64 + free as f64) * least_step;
+    let all_steps = |steps: u64| request.draws * (steps as f64 + free as f64);
+    let rows = |steps: u64| cost.row * law.kernel.fresh_rows(1.5 * all_steps(steps));
+    let least_step = 5e-8 + k as f64 * (2.0 * cost.entry + k as f64 * PRODUCT);
     // Steps cost well over the least, and the trial below is not free.
-    let rivalled =
-        to_beat.is_finite() && (2.0 * least >= to_beat || error_bound > request.tolerance);
+    let least = rows(steps) + 2.0 * all_steps(steps) * least_step;
+    let rivalled = to_beat.is_finite() && (least >= to_beat || error_bound > request.tolerance);
     ensure!(!rivalled, Unsupported, "method \"down-up\" would be slower");
 
     let weighted = Arc::new(Weighted::new(law, work)?);
@@ -75,6 +76,10 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
 
     // A short trial, on a stream of its own, shows that k is feasible and what a step costs.
     let (mut walker, mut stream) = (Walker::new(weighted, k)?, stream(0, 0));
+    // The first rounds are short and dear, so many draws deserve a longer look.
+    let trial = steps.min(free as u64 / 2 + (4.0 * request.draws).clamp(12.0, 200.0) as u64);
+    // Filling the set is easier than any step on a full one, so a slow start settles it.
+    walker.budget = 2.0 * to_beat * (trial as f64 + free as f64 + 1.0) / (all_steps(steps) + 1.0);
     walker.reset(given.as_deref().unwrap_or_default());
     let start = own_start(&mut walker, &plain, &mut stream, work)?;
     let shared = Arc::new(Shared {
@@ -85,12 +90,11 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         steps,
         error_bound,
     });
-    // The first rounds are short and dear, so many draws deserve a longer look.
-    let trial = free as u64 / 2 + (4.0 * request.draws).clamp(12.0, 200.0) as u64;
-    let (trial, starting) = (steps.min(trial), walker.chain.seconds());
+    let starting = walker.chain.seconds();
     shared.run(&mut walker, trial, &mut stream, work)?;
-    let step = (walker.chain.seconds() - starting) / trial.max(1) as f64 + 2.0 * cost.row;
-    let seconds = request.draws * (starting + free as f64 * cost.row + steps as f64 * step);
+    let step = (walker.chain.seconds() - starting) / trial.max(1) as f64;
+    let seconds = 1e-5 + rows(steps) + request.draws * (starting + steps as f64 * step);
+    walker.budget = f64::INFINITY;
     Ok(Plan { seconds, error_bound, build: Box::new(|_| Ok(Box::new(DownUp { shared, walker }))) })
 }
 

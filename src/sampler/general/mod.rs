@@ -1,7 +1,7 @@
 //! Methods for any symmetric kernel.
 
 mod alias;
-mod banded;
+pub(super) mod banded;
 mod chain;
 mod down_up;
 mod envelope;

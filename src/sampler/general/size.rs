@@ -3,15 +3,12 @@
 use super::PRODUCT;
 use crate::error::Result;
 use crate::infer::general::applies;
-use crate::kernel::read_square;
 use crate::kernel::user::spread;
+use crate::kernel::{MOST_DENSE, read_square};
 use crate::law::Size;
 use crate::sampler::method::Request;
 use crate::work::Work;
 use crate::{linalg, memory};
-
-/// No method that asks takes more items.
-const MOST_ITEMS: usize = 16_384;
 
 /// About the mean size, if a sample of the items shows it at a small part of the cost `to_beat`.
 pub(crate) fn typical_size(request: &Request, to_beat: f64, work: &Work) -> Result<Option<f64>> {
@@ -19,9 +16,9 @@ pub(crate) fn typical_size(request: &Request, to_beat: f64, work: &Work) -> Resu
     let (n, cost) = (law.kernel.size(), law.kernel.cost());
     let count = (n / 8).max(32);
     let m = count as f64;
-    let is_cheap = 20.0 * m * (cost.row + m * (cost.entry + m * PRODUCT)) < to_beat;
+    let is_cheap = 20.0 * (cost.of_rows(m) + m * m * (cost.entry + m * PRODUCT)) < to_beat;
     let is_unknown = law.size == Size::Any { expected: None } && applies(law);
-    if !(is_unknown && *draws > 4.0 && (64..=MOST_ITEMS).contains(&n) && is_cheap) {
+    if !(is_unknown && *draws > 4.0 && (64..=MOST_DENSE).contains(&n) && is_cheap) {
         return Ok(None);
     }
     let sample = memory::collected(spread(n, count))?;

@@ -93,16 +93,20 @@ pub(super) fn plan_low_rank<'a>(
     };
     let typical = typical_size(request, to_beat, work)?;
     let seconds = |rank| seconds(request, rank, typical);
+    // If the probe fails, it should have cost well under the best offer.
+    let is_affordable =
+        |rank| UNPAID * seconds(rank) <= to_beat && 2.5 * factor_seconds(law, rank) <= to_beat;
     let (mut affordable, mut step) = (0, limit.next_power_of_two());
     while step > 0 {
-        if affordable + step <= limit && UNPAID * seconds(affordable + step) <= to_beat {
+        if affordable + step <= limit && is_affordable(affordable + step) {
             affordable += step;
         }
         step /= 2;
     }
     // A probe that fails is wasted, so the fewest likely columns must win clearly.
     let hopeless = 2.0 * UNPAID * seconds(limit.min(3 * least + 32)) > to_beat;
-    if hopeless || affordable == law.kernel.rank_bound() {
+    // If all the columns are about the best offer, it finds a low rank for itself.
+    if hopeless || (limit == law.kernel.rank_bound() && seconds(limit) <= 1.02 * to_beat) {
         return Err(failure!(Unsupported, "method \"spectral\" would be slower"));
     }
     let weighted = Arc::new(Weighted::new(law, work)?);
@@ -119,13 +123,14 @@ fn slack(request: &Request) -> f64 {
 }
 
 /// The time for a factor of `rank` columns, its eigenvectors and the draws.
-fn seconds(request: &Request, rank: usize, typical: Option<f64>) -> f64 {
-    let (kernel, cost) = (&request.law.kernel, request.law.kernel.cost());
+pub(crate) fn seconds(request: &Request, rank: usize, typical: Option<f64>) -> f64 {
+    let kernel = &request.law.kernel;
     let (n, r) = (kernel.size() as f64, rank as f64);
-    let mut set_up = 5e-6 + n * r * (6e-9 + 1.5 * r * PRODUCT) + r * r * (4e-8 + r * 1e-10);
+    let mut set_up =
+        5e-6 + n * r * (6e-9 + 1.5 * r * PRODUCT) + r * (1e-6 + r * (4e-8 + r * 1e-10));
     let is_held = kernel.features().is_some_and(|table| table.columns() == rank);
     if !is_held || !request.law.include.is_empty() {
-        set_up += r * (cost.row + n * (cost.entry + 0.5 * r * PRODUCT));
+        set_up += factor_seconds(&request.law, rank);
         if kernel.size() > 10_000 && kernel.size().saturating_mul(rank) > MODEST_VALUES {
             set_up *= 10.0;
         }
@@ -135,6 +140,12 @@ fn seconds(request: &Request, rank: usize, typical: Option<f64>) -> f64 {
         if let Size::Fixed(k) = request.law.size { r.min(k as f64 * request.draws) } else { r };
 
     set_up + n * tables * 8e-9 + request.draws * sized_draw_seconds(&request.law, rank, typical)
+}
+
+fn factor_seconds(law: &Law, rank: usize) -> f64 {
+    let (n, r, cost) = (law.kernel.size() as f64, rank as f64, law.kernel.cost());
+    // Each column is first worked out alone, on some dozens of candidates.
+    r * (2e-6 + cost.row + (n + 4.0 * n.min(64.0)) * cost.entry + 0.5 * n * r * PRODUCT)
 }
 
 /// The time for one draw from `rank` eigenvectors.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::chain::Chain;
 use super::proposal::{Choice, Proposal};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::infer::general::{Screen, Weighted};
 use crate::random::Stream;
 use crate::work::Work;
@@ -13,6 +13,9 @@ use crate::work::Work;
 /// the sizes of batches and rounds: each step has the same law whatever they are.
 pub(super) struct Walker {
     pub chain: Chain,
+    /// The estimated seconds after which a trial is given up.
+    pub budget: f64,
+
     /// The slots of the next steps.
     visits: Vec<usize>,
     round_length: usize,
@@ -26,7 +29,14 @@ impl Walker {
     pub fn new(weighted: Arc<Weighted>, k: usize) -> Result<Self> {
         let chain = Chain::new(weighted, k)?;
         let visits = Vec::with_capacity(chain.round_length);
-        Ok(Self { chain, visits, round_length: 1, rates: [1.0; 3], waited: 0 })
+        Ok(Self {
+            chain,
+            budget: f64::INFINITY,
+            visits,
+            round_length: 1,
+            rates: [1.0; 3],
+            waited: 0,
+        })
     }
 
     /// Starts again from the included items and `free`, and forgets everything else.
@@ -55,6 +65,8 @@ impl Walker {
         let mut done = 0;
         while done < steps {
             work.tick("running the chain", done, steps)?;
+            let is_in_time = self.budget == f64::INFINITY || self.chain.seconds() <= self.budget;
+            ensure!(is_in_time, Unsupported, "a chain would be slower");
             let stuck = self.waited >= proposal.patience;
             let length =
                 if stuck { 1 } else { (steps - done).min(self.round_length as u64) as usize };

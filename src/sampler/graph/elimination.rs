@@ -17,6 +17,9 @@ pub(super) struct Elimination {
     /// Picks the node with which a component's marked tree first appears.
     births: Arc<Lottery>,
     regrower: Regrower,
+    /// The estimated seconds for one attempt, and how many there have been.
+    each: f64,
+    attempts: f64,
 }
 
 impl Elimination {
@@ -37,7 +40,9 @@ impl Elimination {
         let rate = killing.rates(log_z);
         let rates = memory::collected((0..held.len()).map(|node| rate(node).unwrap_or(0.0)))?;
         let soil = Soil { history, rates, held, component_of, components: killing.live.len() };
-        Ok(Self { regrower: Regrower::new(Arc::new(soil))?, births: Arc::new(births), killing })
+        let (network, regrower) = (&*killing.laplacian.network, Regrower::new(Arc::new(soil))?);
+        let each = Regrower::seconds(network, network.pattern(work)?);
+        Ok(Self { regrower, births: Arc::new(births), killing, each, attempts: 0.0 })
     }
 }
 
@@ -48,6 +53,7 @@ impl Grower for Elimination {
         work: &Work,
         roots: &mut Vec<usize>,
     ) -> Result<bool> {
+        self.attempts += 1.0;
         self.regrower.clear();
         for nodes in &self.killing.live {
             self.regrower.mark(self.births.pick(nodes, stream))?;
@@ -57,8 +63,12 @@ impl Grower for Elimination {
         Ok(wanted.is_none_or(|wanted| roots.len() == wanted))
     }
 
+    fn seconds(&self) -> f64 {
+        self.attempts * self.each
+    }
+
     fn fork(&self) -> Result<Self> {
         let (killing, births) = (self.killing.clone(), self.births.clone());
-        Ok(Self { killing, births, regrower: Regrower::new(self.regrower.soil.clone())? })
+        Ok(Self { killing, births, regrower: Regrower::new(self.regrower.soil.clone())?, ..*self })
     }
 }

@@ -5,57 +5,43 @@
 
 use std::sync::Arc;
 
+use super::costs::{self, FORESTS, SLOWEST, brisk, elimination_seconds, lingering};
 use super::elimination::Elimination;
 use super::pilots::{self, Effort};
-use super::tries::{Bare, Forest, usual_tries};
+use super::restart;
+use super::tries::{Bare, Forest, Rehearsed};
 use super::walks::Walks;
 use crate::error::{Result, ensure};
-use crate::graph::regrowth::Regrower;
 use crate::graph::walk::{self, STEP_SECONDS};
 use crate::infer::graph::Killing;
 use crate::random::stream;
-use crate::sampler::method::{Method, Plan, Request};
+use crate::sampler::method::{Plan, Request};
 use crate::scaling::Aim;
 use crate::work::Work;
 
-/// Tuning, and a draw of a fixed size, each cost about this many forests of walks.
-const FORESTS: f64 = 5.0;
-
-pub(super) fn plan<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
+pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    ensure!(to_beat.is_infinite(), Unsupported, "method \"forest\" would be slower");
     let killing = Arc::new(Killing::new(&request.law)?);
     let network = &*killing.laplacian.network;
     // Without a factor, the scale for a mean size can only be estimated.
     let estimated =
         matches!(killing.aim, Some(Aim::Mean(_))) && network.pattern_if_small(work)?.is_none();
     let error_bound = if estimated { 1.0 } else { 0.0 };
-    let seconds = offer(request, &killing, seconds(request, &killing));
     let most_steps = walk::most_steps(network);
-    let build = move |work: &Work| match killing.wanted() {
+    let grow = move |killing: Arc<Killing>, work: &Work| match killing.wanted() {
         Some(0) => Ok(Forest::boxed(killing, Bare, 0.0)),
         _ => build(killing, request.draws, error_bound, most_steps, work),
     };
-    Ok(Plan { seconds, error_bound, build: Box::new(build) })
-}
-
-/// Roughly what the draws take, short of long paths and bottlenecks.
-pub(super) fn seconds(request: &Request, killing: &Killing) -> f64 {
-    // A small size takes more pilots.
-    let tuning = 1.0 + 4.0 / killing.wanted().unwrap_or(1).max(1) as f64;
-    let steps_a_node = if killing.laplacian.has_precise_entries() { 3.0 } else { 30.0 };
-    FORESTS
-        * (tuning + request.draws)
-        * steps_a_node
-        * killing.laplacian.size() as f64
-        * STEP_SECONDS
-}
-
-/// Some seconds, or a figure in proportion to them that keeps the general methods out. Those need a
-/// factor, which their estimates omit, and they lose precision with wide weights and near the rank.
-pub(super) fn offer(request: &Request, killing: &Killing, seconds: f64) -> f64 {
-    let has_rivals = request.draws >= 100.0 + killing.laplacian.network.heads.len() as f64 / 20.0
-        && killing.wanted().is_some_and(|size| size <= killing.rank / 2)
-        && killing.laplacian.has_precise_entries();
-    if has_rivals { seconds } else { 1e-20 * seconds }
+    if request.draws >= costs::REHEARSED
+        && (costs::has_rivals(request, &killing) || restart::applies(&request.law))
+    {
+        let mut forest = grow(killing.clone(), work)?;
+        let each = forest.rehearse((request.draws / 50.0).clamp(2.0, 8.0) as usize, work)?;
+        let seconds = costs::offer(request, &killing, request.draws * each);
+        return Ok(Plan { seconds, error_bound, build: Box::new(|_| Ok(forest as _)) });
+    }
+    let seconds = costs::offer(request, &killing, costs::seconds(request, &killing, work)?);
+    Ok(Plan { seconds, error_bound, build: Box::new(move |work| Ok(grow(killing, work)? as _)) })
 }
 
 /// Elimination by name. `auto` never takes it, as `forest` turns to it whenever it is faster.
@@ -68,8 +54,8 @@ pub(super) fn plan_elimination<'a>(
     let killing = Arc::new(Killing::new(&request.law)?);
     killing.laplacian.network.pattern(work)?;
     let build = |work: &Work| match killing.wanted() {
-        Some(0) => Ok(Forest::boxed(killing, Bare, 0.0)),
-        _ => by_elimination(killing, None, work),
+        Some(0) => Ok(Forest::boxed(killing, Bare, 0.0) as _),
+        _ => Ok(by_elimination(killing, None, work)? as _),
     };
     Ok(Plan { seconds: 0.0, error_bound: 0.0, build: Box::new(build) })
 }
@@ -78,7 +64,7 @@ fn by_elimination(
     killing: Arc<Killing>,
     known_scale: Option<f64>,
     work: &Work,
-) -> Result<Box<dyn Method>> {
+) -> Result<Box<dyn Rehearsed>> {
     let log_z = match known_scale {
         Some(log_z) => log_z,
         None => killing.exact_scale(work)?.0,
@@ -94,7 +80,7 @@ fn build(
     error_bound: f64,
     most_steps: f64,
     work: &Work,
-) -> Result<Box<dyn Method>> {
+) -> Result<Box<dyn Rehearsed>> {
     let network = &*killing.laplacian.network;
     let known_scale = match killing.aim {
         Some(Aim::Likely(_)) => None,
@@ -112,20 +98,22 @@ fn build(
         walk::if_in_time(tuned.map(|()| Forest::boxed(killing.clone(), walks, error_bound)))
     };
 
-    let brisk = 2e3 + 12.0 * (network.nodes() + network.heads.len()) as f64;
-    if let Some(method) = by_walks(brisk)? {
+    let (brisk, slow) = (brisk(network), SLOWEST * lingering(&killing));
+    if slow < brisk
+        && let Some(method) = by_walks(brisk)?
+    {
         return Ok(method);
     }
     let Some(pattern) = network.pattern_if_small(work)? else {
         return by_walks(most_steps)?.ok_or_else(|| walk::too_slow(network));
     };
-    let (tries, forests) = killing.wanted().map_or((1.0, 1.0), |size| (usual_tries(size), FORESTS));
-    let rival =
-        30.0 * pattern.factor_seconds() + draws * tries * Regrower::seconds(network, pattern);
+    let forests = killing.wanted().map_or(1.0, |_| FORESTS);
+    let rival = elimination_seconds(&killing, pattern, draws);
     let break_even = rival / ((FORESTS + draws * forests) * STEP_SECONDS);
-    if break_even > 2.0 * brisk
-        && let Some(method) = by_walks(break_even)?
-    {
+    let expected = 2.0 * FORESTS * slow + draws * forests * slow / SLOWEST;
+    let is_hopeful =
+        if slow < brisk { break_even > 2.0 * brisk } else { expected * STEP_SECONDS < rival };
+    if is_hopeful && let Some(method) = by_walks(break_even.max(2.0 * slow))? {
         return Ok(method);
     }
     by_elimination(killing.clone(), known_scale, work)

@@ -1,6 +1,7 @@
 //! Methods for the kernels of a graph.
 
 mod coins;
+mod costs;
 mod elimination;
 mod first_path;
 mod forest;
@@ -24,14 +25,17 @@ const FOREST: MethodEntry = MethodEntry {
     plan: forest::plan,
 };
 
+const RESTART: MethodEntry = MethodEntry {
+    name: "restart",
+    applies: restart::applies,
+    any_size: false,
+    plan: restart::plan,
+    ..FOREST
+};
+
 pub(super) const METHODS: &[MethodEntry] = &[
+    MethodEntry { plan: restart::plan_if_quick, ..RESTART },
     FOREST,
     MethodEntry { name: "elimination", plan: forest::plan_elimination, ..FOREST },
-    MethodEntry {
-        name: "restart",
-        applies: restart::applies,
-        any_size: false,
-        plan: restart::plan,
-        ..FOREST
-    },
+    RESTART,
 ];

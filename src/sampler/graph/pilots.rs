@@ -13,15 +13,20 @@ const FREE_STEPS: u64 = 20_000;
 /// How many pilots refine the scale for a mean size.
 const REFINING: usize = 32;
 
-/// How many pilots a scale that seems about right gets, at least.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Effort(usize);
+/// How carefully a scale is tuned.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// How many pilots a scale that seems about right gets, at least.
+    pilots: usize,
+    /// From within so many deviations of the size, one more step needs no pilot.
+    reach: f64,
+}
 
 impl Effort {
-    pub const THOROUGH: Self = Self(4 * SAMPLE);
+    pub const THOROUGH: Self = Self { pilots: 4 * SAMPLE, reach: 0.0 };
 
     pub fn for_draws(draws: f64) -> Self {
-        Self((draws.sqrt() as usize / 2).clamp(1, SAMPLE))
+        Self { pilots: (draws.sqrt() as usize / 2).clamp(1, SAMPLE), reach: 1.0 + 3.0 / draws }
     }
 }
 
@@ -60,7 +65,7 @@ pub(super) fn tune(
         }
     };
     let rank = killing.rank as f64;
-    let is_casual = mean.is_none() && effort != Effort::THOROUGH;
+    let is_casual = mean.is_none() && effort.reach > 0.0;
     let mut stand_in = if is_casual { walks.stand_in(size)? } else { None };
     let piloted = stand_in.as_mut().unwrap_or(walks);
     let mut pilots = Pilots {
@@ -76,11 +81,11 @@ pub(super) fn tune(
     let (aim, start) = (Aim::Likely(size), killing.first_guess()?);
     let mut last_step = 0.0;
     let (log_z, _) = scaling::tune(aim, killing.rank, start, killing.highest, |log_z| {
-        let found = pilots.moments(log_z, effort)?;
-        // From this near, one more step lands close enough to need no pilot.
+        let found = pilots.moments(log_z, effort.pilots)?;
+
         let step = pilots.step_to(size as f64, found.mean);
-        let is_near =
-            (found.mean - size as f64).abs() < 4.0 * found.variance.sqrt() && step.abs() < 0.7;
+        let is_near = (found.mean - size as f64).abs() < effort.reach * found.variance.sqrt()
+            && step.abs() < 0.7;
         if is_casual && is_near && pilots.slope > 0.6 && size < killing.rank {
             last_step = step;
             return Ok(Moments { mean: size as f64, ..found });
@@ -88,7 +93,7 @@ pub(super) fn tune(
         Ok(found)
     })?;
     if let Some(mean) = mean {
-        let found = pilots.moments(log_z, Effort(REFINING))?.mean;
+        let found = pilots.moments(log_z, REFINING)?.mean;
         last_step = pilots.step_to(mean, found);
     }
     let log_z = (log_z + last_step).min(killing.highest);
@@ -125,15 +130,15 @@ impl Pilots<'_> {
         (self.log_odds(wanted) - self.log_odds(found)) / self.slope
     }
 
-    fn moments(&mut self, log_z: f64, effort: Effort) -> Result<Moments> {
+    fn moments(&mut self, log_z: f64, least: usize) -> Result<Moments> {
         self.walks.set_scale(log_z, self.work)?;
         let (mut sizes, mut hazard, mut steps) = (Vec::new(), 0.0, 0);
         // A stiff size, or a small one, is hard to judge from one forest.
         let spread = self.size.min(self.rank - self.size).max(1.0);
-        let needed = effort.0.max(if self.slope < 0.4 {
+        let needed = least.max(if self.slope < 0.4 {
             SAMPLE
         } else {
-            SAMPLE.min((4.0 * effort.0 as f64 / spread) as usize)
+            SAMPLE.min((4.0 * least as f64 / spread) as usize)
         });
         let mean = loop {
             let census = self.walks.census(self.limit, self.stream, self.work)?;

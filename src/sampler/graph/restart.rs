@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::forest;
+use super::costs;
 use super::lottery::Lottery;
 use crate::error::{Result, ensure};
 use crate::graph::factor::is_tangled;
@@ -23,6 +23,8 @@ use crate::work::Work;
 const PILOT_TRIES: usize = 16;
 /// Below this chance of acceptance, a short pilot says too little.
 const LEAST_CHANCE: f64 = 0.02;
+
+const SLOWER: &str = "method \"restart\" would be slower";
 
 struct Tables {
     killing: Killing,
@@ -40,6 +42,16 @@ pub(super) fn applies(law: &Law) -> bool {
         && matches!(law.size, Size::Fixed(1..=24))
 }
 
+/// An offer that spares the forests their rehearsal, by being far quicker than they could be.
+pub(super) fn plan_if_quick<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
+    ensure!(request.draws >= costs::REHEARSED, Unsupported, "{SLOWER}");
+    let killing = Killing::new(&request.law)?;
+    let to_beat = costs::offer(request, &killing, 0.5 * costs::seconds(request, &killing, work)?);
+    let plan = plan(request, to_beat, work)?;
+    ensure!(plan.seconds < to_beat, Unsupported, "{SLOWER}");
+    Ok(plan)
+}
+
 pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
     let (killing, is_forced) = (Killing::new(&request.law)?, to_beat.is_infinite());
     let (network, k) = (killing.laplacian.network.clone(), killing.wanted().unwrap_or(0));
@@ -48,23 +60,26 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         Unsupported,
         "method \"restart\" would lose precision with such wide weights"
     );
-    let (forests, slower) =
-        (forest::seconds(request, &killing), "method \"restart\" would be slower");
-    let ordering = 1e-7 * (network.nodes() + network.heads.len()) as f64;
+    let forests = costs::offered(request, &killing, to_beat);
+    // The larger k is, the likelier the factor is to be wasted.
+    let stake = (1e-4 + 2e-7 * (network.nodes() + network.heads.len()) as f64)
+        * (1.0 + (k * k) as f64 / 50.0);
     // A front of this width makes a factor that costs about as much as all the forests.
     let width = (2e10 * forests).cbrt() as usize;
+    // Along a long graph, vertices are so alike that few sets of over seven would be accepted.
+    let is_likely = k <= 7 || k as f64 * costs::lingering(&killing) < 20.0 * network.nodes() as f64;
     ensure!(
-        is_forced || (ordering < forests && !is_tangled(&network, width, work)?),
+        is_forced || (is_likely && stake < forests && !is_tangled(&network, width, work)?),
         Unsupported,
-        "{slower}"
+        "{SLOWER}"
     );
 
     let pattern = network.pattern(work)?;
     let tries = request.draws * (1e-6 + if k > 1 { pattern.square_seconds(k) } else { 0.0 });
     ensure!(
-        is_forced || 3.0 * pattern.factor_seconds() + 2.0 * tries < forests,
+        is_forced || 3.0 * pattern.factor_seconds() + 1.2 * tries < forests,
         Unsupported,
-        "{slower}"
+        "{SLOWER}"
     );
     let weighted = Weighted::new(&request.law, work)?;
     let all = 0..network.nodes();
@@ -73,7 +88,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let minors = (0..PILOT_TRIES).map(|_| tables.propose(&mut stream, work, &mut Vec::new()));
     let chance = minors.sum::<Result<f64>>()? / PILOT_TRIES as f64;
     ensure!(chance >= LEAST_CHANCE, Unsupported, "method \"restart\" would accept too few sets");
-    let seconds = forest::offer(request, &tables.killing, tries / chance);
+    let seconds = costs::offer(request, &tables.killing, tries / chance);
     Ok(Plan {
         seconds,
         error_bound: 0.0,

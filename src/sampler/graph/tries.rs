@@ -18,6 +18,9 @@ pub(super) trait Grower: Send + Sized + 'static {
     fn attempt(&mut self, stream: &mut Stream, work: &Work, roots: &mut Vec<usize>)
     -> Result<bool>;
 
+    /// The estimated seconds that its attempts have taken.
+    fn seconds(&self) -> f64;
+
     /// A copy for another thread.
     fn fork(&self) -> Result<Self>;
 
@@ -41,6 +44,10 @@ impl Grower for Bare {
         Ok(true)
     }
 
+    fn seconds(&self) -> f64 {
+        0.0
+    }
+
     fn fork(&self) -> Result<Self> {
         Ok(Self)
     }
@@ -55,7 +62,7 @@ pub(super) struct Forest<G> {
 }
 
 impl<G: Grower> Forest<G> {
-    pub fn boxed(killing: Arc<Killing>, grower: G, error_bound: f64) -> Box<dyn Method> {
+    pub fn boxed(killing: Arc<Killing>, grower: G, error_bound: f64) -> Box<dyn Rehearsed> {
         Box::new(Self { killing, growers: vec![(grower, Vec::new())], error_bound })
     }
 
@@ -94,6 +101,20 @@ impl<G: Grower> Forest<G> {
             Ok(())
         })?;
         Ok(lock().0 < tries)
+    }
+}
+
+/// A method that can show what its draws cost.
+pub(super) trait Rehearsed: Method {
+    /// The estimated seconds for a draw, from so many on a stream of their own.
+    fn rehearse(&mut self, draws: usize, work: &Work) -> Result<f64>;
+}
+
+impl<G: Grower> Rehearsed for Forest<G> {
+    fn rehearse(&mut self, draws: usize, work: &Work) -> Result<f64> {
+        let (mut stream, work) = (stream(0, 0), work.serial());
+        (0..draws).try_for_each(|_| self.draw(&mut stream, &work, &mut Vec::new()))?;
+        Ok(self.growers[0].0.seconds() / draws as f64)
     }
 }
 

@@ -15,7 +15,7 @@ use super::first_path::FirstPath;
 use super::pilots::{self, Effort};
 use super::tries::Grower;
 use crate::error::Result;
-use crate::graph::walk::{Meter, Walker};
+use crate::graph::walk::{Meter, STEP_SECONDS, Walker};
 use crate::infer::graph::Killing;
 use crate::memory::Grow;
 use crate::random::Stream;
@@ -43,6 +43,8 @@ pub(super) struct Walks {
     gate: u64,
     /// The nodes whose coins are not tossed yet.
     coins: Vec<usize>,
+    /// The estimated seconds that attempts have taken.
+    seconds: f64,
 }
 
 impl Walks {
@@ -51,7 +53,7 @@ impl Walks {
         let walker = Walker::new(killing.laplacian.network.clone())?;
         let first_path = FirstPath::new(&killing)?;
         let (trail, coins) = Default::default();
-        Ok(Self { killing, walker, first_path, trail, log_z: 0.0, gate: 0, coins })
+        Ok(Self { killing, walker, first_path, trail, log_z: 0.0, gate: 0, coins, seconds: 0.0 })
     }
 
     pub fn set_scale(&mut self, log_z: f64, work: &Work) -> Result<()> {
@@ -92,7 +94,7 @@ impl Walks {
         meter: &mut Meter,
         roots: &mut Vec<usize>,
     ) -> Result<Option<f64>> {
-        let Self { killing, walker, first_path, trail, log_z, gate, coins } = self;
+        let Self { killing, walker, first_path, trail, log_z, gate, coins, .. } = self;
         let (chance, gate, mut hazard) = (chances(killing, *log_z), *gate, 0.0);
         roots.clear();
         coins.clear();
@@ -151,7 +153,9 @@ impl Grower for Walks {
             return self.toss_coins(stream, roots).map(|()| true);
         };
         let bar = 1.0 - stream.random::<f64>();
-        if self.grow(wanted, most_coins(bar), stream, meter, roots)?.is_none() {
+        let grown = self.grow(wanted, most_coins(bar), stream, meter, roots)?;
+        self.seconds += 3e-6 + 1.6 * meter.steps() as f64 * STEP_SECONDS;
+        if grown.is_none() {
             return Ok(false);
         }
         let missing = wanted - roots.len();
@@ -161,6 +165,10 @@ impl Grower for Walks {
         roots.make_room(missing)?;
         roots.extend_from_slice(self.coins.partial_shuffle(stream, missing).0);
         Ok(true)
+    }
+
+    fn seconds(&self) -> f64 {
+        self.seconds
     }
 
     fn fork(&self) -> Result<Self> {

@@ -29,7 +29,7 @@ pub(super) const ENTRY: MethodEntry = MethodEntry {
 fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
     let (law, kernel) = (&request.law, &*request.law.kernel);
     let (rows, properties, cost) = (Loaded::items(law)?.len(), kernel.properties(), kernel.cost());
-    let reading = rows as f64 * (rows as f64 * cost.entry + cost.row);
+    let reading = (rows as f64).powi(2) * cost.entry + cost.of_rows(rows as f64);
     ensure!(reading < to_beat, Unsupported, "method \"lu\" would be slower");
     // The entries decide what can be claimed for a non-symmetric kernel, and whether a K has the
     // right size as it is.
@@ -40,7 +40,7 @@ fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>>
     let moments = plain.map(|k| SizeMoments::of(&k.pencil.matrix, properties.symmetric, work));
     let typical = typical_size(request, to_beat, work)?;
     let costs = Costs::new(law, rows, request.draws, moments.transpose()?, typical);
-    let seconds = reading + costs.plain.min(costs.factored);
+    let seconds = reading + costs.least();
     let proven = loaded.as_ref().is_none_or(|loaded| loaded.proven);
 
     let build = move |work: &Work| -> Result<Box<dyn Method>> {

@@ -68,7 +68,7 @@ fn plan_spectral<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>>
 }
 
 fn is_own_process(law: &Law) -> bool {
-    law.size == Size::Any { expected: None } && law.quality.is_none() && law.include.is_empty()
+    law.size == Size::Any { expected: None } && law.is_plain()
 }
 
 fn plan_banded<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {

@@ -98,7 +98,7 @@ fn tamed_modes(kernel: &Diffusion, k: usize, work: &Work) -> Result<Option<Featu
         return Ok(None);
     }
     let most = kernel.laplacian.network.components().len() + 4 * k + 256;
-    kernel.climb_past_the_bulk([k, most], work, |modes| {
+    kernel.climb_past_the_bulk([k, most], -LEFT_OUT, work, |modes| {
         let (value, time) = (modes.values[k - 1], kernel.time());
         let tamed = |log_weight: f64| (log_weight + time * value).clamp(-CAP, CAP);
         match value - LEFT_OUT / time {

@@ -71,9 +71,16 @@ impl Diffusion {
             return Ok(None);
         }
         let judge = |modes: &Arc<Modes>| self.judge(law, modes, typical, tolerance, work);
-        Ok(self
-            .climb_past_the_bulk([least, self.modes_worth(seconds, work)?], work, judge)?
-            .flatten())
+        let most = match self.modes_worth(seconds, work)? {
+            // Working conditions into all the modes takes three times as long as finding them.
+            all if all == size && !law.is_plain() => self.modes_worth(seconds / 4.0, work)?,
+            most => most,
+        };
+        let most = most.min(Modes::limit(&self.laplacian));
+        // The bound sets every mode left out against the kept ones, which weigh at most 1 each.
+        let free = typical.saturating_sub(law.include.len()) as f64;
+        let depth = (size as f64 * free / most as f64 / tolerance).ln();
+        Ok(self.climb_past_the_bulk([least, most], depth, work, judge)?.flatten())
     }
 
     fn judge(
@@ -86,7 +93,7 @@ impl Diffusion {
     ) -> Result<Verdict<Option<Truncated>>> {
         let time = self.time();
         let log_weights = memory::collected(modes.values.iter().map(|value| -time * value))?;
-        let trial = match law.quality.is_none() && law.include.is_empty() {
+        let trial = match law.is_plain() {
             true => Some(plain(law, modes, &log_weights)?),
             false => Conditioned::new(law, modes, &log_weights, work)?.trial(typical, work)?,
         };

@@ -145,8 +145,7 @@ impl Costs {
         let (plain, factored) = match law.size {
             Size::Any { expected: Some(_) } => (8.0 * solution + draws * elimination, f64::MAX),
             Size::Any { expected: None } if marginal => {
-                let conditioned = law.quality.is_some() || !law.include.is_empty();
-                (f64::from(conditioned) * solution + draws * elimination, f64::MAX)
+                (f64::from(!law.is_plain()) * solution + draws * elimination, f64::MAX)
             }
             // If the size is not known yet, the draws may cost as much either way.
             Size::Any { expected: None } => {
@@ -168,13 +167,24 @@ impl Costs {
                 let attempts = (draws + f64::from(!properties.symmetric)) * attempts(variance);
                 let conversion = if marginal || left < taken { solution } else { 0.0 };
                 let attempt = stages::attempt_seconds(n, rare);
+                // The first guess at the scale leaves out repulsion, which grows with the size.
+                let scales = (2.0 + rare / 12.0).min(3.5);
+                // Near its rank, a symmetric L loses in the conversion what eigenvectors would keep.
+                let is_barred = properties.symmetric && !marginal;
+                let plain = scalings * solution + attempts * elimination;
                 (
-                    scalings * solution + attempts * elimination,
-                    conversion + 4.0 * (elimination + 4e-9 * n * n) + (attempts + 48.0) * attempt,
+                    if is_barred { f64::MAX } else { plain },
+                    conversion
+                        + scales * (2e-5 + elimination + 3e-9 * n * n + 8.0 * attempt)
+                        + attempts * attempt,
                 )
             }
         };
         Self { plain, factored, draws }
+    }
+
+    pub fn least(&self) -> f64 {
+        self.plain.min(self.factored)
     }
 }
 

@@ -6,8 +6,8 @@ use super::{plain_law, start};
 use crate::error::{Error, Result, failure};
 use crate::infer::marginal::dense::{Loaded, Pencil, marginal_features};
 use crate::infer::marginal::modes::Modes;
-use crate::kernel::classical::{Derived, MOST_DENSE, Names, projection_rank};
-use crate::kernel::{Form, Kernel};
+use crate::kernel::classical::{Derived, Names, projection_rank};
+use crate::kernel::{Form, Kernel, MOST_DENSE};
 use crate::memory;
 use crate::work::Control;
 

@@ -107,7 +107,7 @@ impl Circuit {
 /// Whether merging is likely to pay: many nodes have few edges, or a component is long for its size.
 fn is_stringy(network: &Network) -> bool {
     let thin = (0..network.nodes()).filter(|&node| matches!(network.arcs(node).len(), 1 | 2));
-    let is_long = |nodes: Range<usize>| network.is_longer(nodes.clone(), 10 * nodes.len().isqrt());
+    let is_long = |nodes: Range<usize>| network.depth(nodes.clone()) >= 10 * nodes.len().isqrt();
     20 * thin.count() > network.nodes() || network.components().any(is_long)
 }
 

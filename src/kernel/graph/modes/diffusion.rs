@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
+use super::census::Census;
 use super::ladder::{Ladder, SMALL, Verdict};
 use super::minor;
-use super::recent::Recent;
+
 use crate::error::{ErrorKind, Result, ensure};
-use crate::graph::modes::{FEW_TERMS, Flow, Heat, Modes, Seconds, spectral_bound};
+use crate::graph::modes::{FEW_TERMS, Flow, Heat, Modes, Row, Seconds, spectral_bound};
 use crate::graph::{Graph, Laplacian, LaplacianOptions, once};
+use crate::kernel::graph::recent::{MOST_ROWS, Recent, rows_that_fit};
 use crate::kernel::user::{Features, Table};
 use crate::kernel::{Builtin, Cost, Kernel};
 use crate::options::{OptionInfo, OptionType, THREADS, join};
@@ -45,13 +47,13 @@ pub struct Diffusion {
     ladder: Ladder,
     source: OnceCell<Source>,
     pub(super) on_balls: OnceCell<Seconds>,
-    pub(super) trace: OnceCell<f64>,
+    pub(super) census: Census,
 }
 
 /// Where entries come from.
 enum Source {
     Modes(Features),
-    Series { heat: Box<Heat>, recent: Recent, diagonal: OnceCell<Vec<f64>> },
+    Series { heat: Box<Heat>, recent: Recent<Row>, diagonal: OnceCell<Vec<f64>> },
 }
 
 impl Diffusion {
@@ -77,8 +79,8 @@ impl Diffusion {
             "\"time\" is {time:e}, and its product with the weights is beyond double precision"
         );
         let (control, ladder) = (options.control.clone(), Ladder::default());
-        let (source, on_balls, trace) = Default::default();
-        Ok(Self { laplacian, time, bound, control, ladder, source, on_balls, trace })
+        let (source, on_balls, census) = Default::default();
+        Ok(Self { laplacian, time, bound, control, ladder, source, on_balls, census })
     }
 
     /// The time.
@@ -101,15 +103,16 @@ impl Diffusion {
         self.ladder.climb(&self.laplacian, [least, most], work, judge)
     }
 
-    /// The same, for a purpose that needs every mode whose weight is not negligible.
+    /// The same, for a purpose that needs at least every mode whose weight is above exp(-`depth`).
     pub(crate) fn climb_past_the_bulk<T>(
         &self,
         [least, most]: [usize; 2],
+        depth: f64,
         work: &Work,
         judge: impl FnMut(&Arc<Modes>) -> Result<Verdict<T>>,
     ) -> Result<Option<T>> {
         let most = most.min(Modes::limit(&self.laplacian));
-        if most < least || self.needs_more_than(most, work)? {
+        if most < least || self.needs_more_than(most, depth, work)? {
             return Ok(None);
         }
         match self.climb([least, most], work, judge) {
@@ -137,21 +140,24 @@ impl Diffusion {
 
     /// The most modes that are found sooner than `rows` rows without them.
     fn modes_worth_rows(&self, rows: f64, work: &Work) -> Result<usize> {
-        if self.size() > SMALL && Flow::terms(self.exponent()) <= FEW_TERMS {
-            return Ok(0);
+        match self.size() {
+            size @ ..=SMALL => Ok(size),
+            _ if Flow::terms(self.exponent()) <= FEW_TERMS => Ok(0),
+            _ => self.modes_worth(rows * self.entry_seconds(work)?.row, work),
         }
-        self.modes_worth(rows * self.entry_seconds(work)?.row, work)
     }
 
     fn source_of_entries(&self, work: &Work) -> Result<&Source> {
         once(&self.source, || {
             let (size, most) = (self.size(), self.modes_worth_rows(100.0, work)?);
-            let needed = (size as f64 / NEGLIGIBLE).ln() / self.time;
-            let features =
-                self.climb_past_the_bulk([1, most], work, |modes| match modes.next >= needed {
+            let depth = (size as f64 / NEGLIGIBLE).ln();
+            let needed = depth / self.time;
+            let features = self.climb_past_the_bulk([1, most], depth, work, |modes| {
+                match modes.next >= needed {
                     true => self.features_of(modes, |weight| weight).map(Verdict::Enough),
                     false => Ok(Verdict::Needs(needed)),
-                })?;
+                }
+            })?;
             if let Some(features) = features {
                 return Ok(Source::Modes(features));
             }
@@ -159,7 +165,7 @@ impl Diffusion {
             let heat = Heat::new(&self.laplacian, self.bound, self.exponent(), on_balls, work)?;
             Ok(Source::Series {
                 heat: Box::new(heat),
-                recent: Recent::default(),
+                recent: Recent::new(MOST_ROWS, |row| row.entries.len()),
                 diagonal: OnceCell::new(),
             })
         })
@@ -167,15 +173,27 @@ impl Diffusion {
 
     /// A minor from up to `most` modes, if those left out cannot change its ninth digit.
     fn log_minor_by_modes(&self, items: &[usize], most: usize, work: &Work) -> Result<Option<f64>> {
-        self.climb_past_the_bulk([items.len(), most], work, |modes| {
+        let depth = (1e9 * items.len() as f64).ln();
+        self.climb_past_the_bulk([items.len(), most], depth, work, |modes| {
             let minor = minor::of_modes(modes, self.time, items)?;
-            let needed = ((1e9 * items.len() as f64).ln() - minor.log_least) / self.time;
+            let needed = (depth - minor.log_least) / self.time;
             Ok(if modes.next >= needed {
                 Verdict::Enough(minor.log_det)
             } else {
                 Verdict::Needs(needed)
             })
         })
+    }
+
+    fn visit_rows(
+        &self,
+        heat: &Heat,
+        recent: &Recent<Row>,
+        items: &[usize],
+        work: &Work,
+        visit: impl FnMut(usize, &Row),
+    ) -> Result<()> {
+        recent.visit(&self.nodes(items)?, (64, true), |nodes| heat.rows(nodes, work), visit)
     }
 
     fn nodes(&self, items: &[usize]) -> Result<Vec<usize>> {
@@ -196,8 +214,7 @@ impl Kernel for Diffusion {
             Source::Modes(features) => features.entries(rows, columns, out),
             Source::Series { heat, recent, .. } => {
                 let columns = self.nodes(columns)?;
-                recent
-                    .visit(heat, &self.nodes(rows)?, &work, |at, row| out[at] = row.at(columns[at]))
+                self.visit_rows(heat, recent, rows, &work, |at, row| out[at] = row.at(columns[at]))
             }
         }
     }
@@ -208,7 +225,7 @@ impl Kernel for Diffusion {
             Source::Modes(features) => features.block(rows, columns, out),
             Source::Series { heat, recent, .. } => {
                 let columns = self.nodes(columns)?;
-                recent.visit(heat, &self.nodes(rows)?, &work, |place, row| {
+                self.visit_rows(heat, recent, rows, &work, |place, row| {
                     let out = &mut out[place * columns.len()..];
                     out.iter_mut().zip(&columns).for_each(|(out, &node)| *out = row.at(node));
                 })
@@ -233,6 +250,10 @@ impl Kernel for Diffusion {
     fn cost(&self) -> Cost {
         let row = self.seconds_on_balls().map_or(1.0, |seconds| seconds.row);
         Cost { entry: 5e-9, row: if self.size() <= SMALL { 0.0 } else { row } }
+    }
+
+    fn rows_kept(&self) -> usize {
+        rows_that_fit(self.size())
     }
 
     fn rank_advice(&self) -> Option<&str> {

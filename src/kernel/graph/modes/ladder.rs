@@ -89,5 +89,5 @@ fn count_below(modes: &Modes, nulls: usize, value: f64) -> f64 {
     let start = if modes.next > middle * (1.0 + 1e-6) { 0.99 * at(0) } else { 0.0 };
     let power = ((modes.next - start) / (middle - start)).log2().recip().clamp(0.5, 1.25);
     let growth = ((value - start) / (modes.next - start)).powf(power);
-    known * growth.max(1.1)
+    known * growth.max(1.2)
 }

@@ -1,18 +1,19 @@
 //! The kernels made from a Laplacian's lowest eigenpairs.
 
+mod census;
 mod costs;
 mod diffusion;
 mod ladder;
 mod low_frequency;
 mod minor;
-mod recent;
+
 mod root;
 
-pub(crate) use costs::LEVEL;
+pub(crate) use census::LEVEL;
 pub use diffusion::Diffusion;
 pub(crate) use ladder::Verdict;
 pub use low_frequency::LowFrequency;
-pub(crate) use recent::MOST_ROWS;
+
 pub(crate) use root::Root;
 
 use crate::kernel::Builtin;

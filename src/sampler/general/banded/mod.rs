@@ -29,7 +29,7 @@ use crate::scaling::{Aim, tune};
 use crate::work::Work;
 use columns::Columns;
 
-const MOST_ITEMS: usize = 10_000;
+pub(in crate::sampler) const MOST_ITEMS: usize = 10_000;
 /// Rounding goes with the largest entries and eigenvalues, so z times those is held to these.
 /// Past them `spectral` takes over, which no scale harms.
 const LARGEST_ENTRY: f64 = 1e7;
@@ -77,13 +77,18 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
             None => spectral::build(request, weighted, work),
         }
     };
-    let seconds = seconds(request, typical_size(request, to_beat, work)?);
+    let rows = law.kernel.cost().of_rows(n as f64);
+    let seconds = rows + seconds(request, typical_size(request, to_beat, work)?);
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
 }
 
-fn seconds(Request { law, draws, .. }: &Request, typical: Option<f64>) -> f64 {
+/// Besides working out the kernel's rows.
+pub(in crate::sampler) fn seconds(
+    Request { law, draws, .. }: &Request,
+    typical: Option<f64>,
+) -> f64 {
     let (n, cost) = (law.kernel.size().next_multiple_of(WIDTH) as f64, law.kernel.cost());
-    let set_up = 5e-5 + n * (cost.row + 1.5e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
+    let set_up = 5e-5 + n * (1e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
     let (k, tries) = match law.size {
         Size::Fixed(k) => (k as f64, 1.0 + 2.0 * (k as f64).min(n - k as f64).sqrt()),
         Size::Any { .. } => (typical.unwrap_or(n / 4.0), 1.0),
@@ -92,8 +97,7 @@ fn seconds(Request { law, draws, .. }: &Request, typical: Option<f64>) -> f64 {
     let draw = tries * n.min(16.0 * k + 200.0) * 8e-8
         + n * k * (8e-9 + 0.7 * n.min(2.0 * k + 200.0) * PRODUCT)
         + Projection::seconds(k);
-    // Its draws are dear, so it must win even if there are a few more than were announced.
-    set_up + (draws + 1.0) * draw
+    set_up + 1.3 * draws * draw
 }
 
 impl Shared {

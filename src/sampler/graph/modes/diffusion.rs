@@ -1,5 +1,5 @@
 //! The offers to sample a diffusion: from its modes if few will do, and else from a sketch, unless
-//! a general chain on its entries is quicker.
+//! a general method on its entries is quicker.
 //!
 //! Other methods would read the whole diagonal to make their offers, which can take far longer than
 //! a draw. So a plan here that is known to beat them claims to cost nothing.
@@ -7,9 +7,11 @@
 use super::sketch::{Length, Sketch, imprecise};
 use crate::error::{Result, ensure, failure};
 use crate::graph::modes::MOST_VALUES;
-use crate::kernel::graph::modes::{Diffusion, LEVEL, MOST_ROWS, Root, Verdict};
+use crate::infer::general::Factor;
+use crate::infer::marginal::draw::Costs;
+use crate::kernel::graph::modes::{Diffusion, LEVEL, Root, Verdict};
 use crate::law::Size;
-use crate::sampler::general::spectral;
+use crate::sampler::general::{banded, spectral};
 use crate::sampler::method::{Approximate, Method, Plan, Request};
 use crate::work::Work;
 
@@ -60,26 +62,20 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// The cost of `down-up`, if that is below `seconds` and the entries have the digits for it.
-    fn quicker_chain(&self, seconds: f64, work: &Work) -> Result<Option<f64>> {
+    fn chain_seconds(&self, work: &Work) -> Result<f64> {
         let (entries, k) = (self.kernel.entry_seconds(work)?, self.k as f64);
-        let steps =
-            self.request.draws * self.free as f64 * (6.0 - 2.0 * self.request.tolerance.ln());
-        let size = self.request.law.kernel.size();
-        let rows = if size <= MOST_ROWS { steps.min(size as f64) } else { steps };
-        let chain = entries.diagonal + rows * entries.row + steps * (1e-6 + k * (2e-8 + k * 1e-10));
-        Ok((chain < seconds && self.kernel.is_level(self.k, work)?).then_some(chain))
-    }
-
-    fn is_plain(&self) -> bool {
-        self.request.law.quality.is_none() && self.request.law.include.is_empty()
+        let sweeps = if self.free > 1 { 6.0 - 2.0 * self.request.tolerance.ln() } else { 1.0 };
+        let steps = self.request.draws * self.free as f64 * sweeps;
+        let rows = self.request.law.kernel.fresh_rows(steps);
+        Ok(entries.diagonal + rows * entries.row + steps * (5e-7 + k * (2e-8 + k * 1e-10)))
     }
 
     /// `None` if it would lose too many digits.
     fn sketch(&self, work: &Work) -> Result<Option<Sketch>> {
         let (root, length) = (Root::new(self.kernel, work)?, self.length(self.request.tolerance));
         let sketch = Sketch::new(&self.request.law, self.free, root, length)?;
-        let is_sure = self.free == 0 || (self.is_plain() && self.kernel.is_level(self.k, work)?);
+        let is_sure = self.free == 0
+            || (self.request.law.is_plain() && self.kernel.is_level(self.k, work)?);
         Ok((is_sure || sketch.is_precise(work)?).then_some(sketch))
     }
 
@@ -88,7 +84,7 @@ impl<'a> Job<'a> {
     /// lacks none, the cap changes nothing.
     fn plan_steep(self, work: &Work) -> Result<Plan<'a>> {
         let (Self { request, kernel, k, .. }, half) = (self, self.request.tolerance / 2.0);
-        let modes = match self.is_plain() {
+        let modes = match request.law.is_plain() {
             true => {
                 kernel.climb([k, usize::MAX], work, |modes| Ok(Verdict::Enough(modes.clone())))?
             }
@@ -104,7 +100,8 @@ impl<'a> Job<'a> {
         if cap > HIGHEST_CAP || seconds == f64::INFINITY {
             return Err(imprecise());
         }
-        let has_rival = kernel.truncated(&request.law, request.tolerance, seconds, work)?.is_some();
+        let allowed = seconds + kernel.first_modes_seconds(modes.count(), work)?;
+        let has_rival = kernel.truncated(&request.law, request.tolerance, allowed, work)?.is_some();
         let mut length = self.length(half);
         length.error_bound += half;
         let build = move |work: &Work| -> Result<Box<dyn Method>> {
@@ -114,6 +111,45 @@ impl<'a> Job<'a> {
         let seconds = if has_rival { seconds } else { 0.0 };
         Ok(Plan { seconds, error_bound: length.error_bound, build: Box::new(build) })
     }
+}
+
+/// The cost of the methods that read the whole matrix.
+fn matrix_seconds(request: &Request, work: &Work) -> Result<f64> {
+    let (law, size) = (&request.law, request.law.kernel.size());
+    if size > banded::MOST_ITEMS {
+        return Ok(f64::INFINITY);
+    }
+    let drawing = match law.size {
+        Size::Fixed(_) => banded::seconds(request, None),
+        Size::Any { .. } => Costs::new(law, size, request.draws, None, None).least(),
+    };
+    Ok(drawing + 1.5 * kernel_of(request)?.entry_seconds(work)?.diagonal)
+}
+
+/// The cost of a factor of the entries, with a column for each mode that matters. The modes are
+/// counted only if the diagonal alone leaves hope of beating `seconds`.
+fn low_rank_seconds(request: &Request, seconds: f64, work: &Work) -> Result<f64> {
+    let (kernel, law) = (kernel_of(request)?, &request.law);
+    let diagonal = kernel.entry_seconds(work)?.diagonal;
+    let is_hopeful = 2.0 * diagonal < seconds && matches!(law.size, Size::Fixed(_));
+    let count = if is_hopeful { kernel.count_within(24.0, work)? } else { None };
+    let rank = count.map(|count| count as usize + 32).filter(|&rank| rank < Factor::limit(law));
+    Ok(rank.map_or(f64::INFINITY, |rank| diagonal + spectral::seconds(request, rank, None)))
+}
+
+/// The cost of a general method, if that is below `seconds` and the entries have the digits for it.
+fn quicker_by_entries(request: &Request, seconds: f64, work: &Work) -> Result<Option<f64>> {
+    let (law, kernel) = (&request.law, kernel_of(request)?);
+    let chain = Job::new(request).map_or(Ok(f64::INFINITY), |job| job.chain_seconds(work))?;
+    let least =
+        chain.min(matrix_seconds(request, work)?).min(low_rank_seconds(request, seconds, work)?);
+    let has_digits = || match law.size {
+        Size::Fixed(k) => kernel.is_level(k, work),
+        Size::Any { expected: Some(mean) } => kernel.is_level(mean as usize, work),
+        // Modes that are lost in rounding are then as good as never drawn.
+        Size::Any { .. } => Ok(kernel.exponent() < LEVEL || law.is_plain()),
+    };
+    Ok((least < seconds && has_digits()?).then_some(least))
 }
 
 pub(super) fn plan_sketch<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
@@ -127,7 +163,7 @@ pub(super) fn plan_sketch<'a>(request: &'a Request, to_beat: f64, work: &Work) -
         "this needs {width} features of {size} vertices, past the limit of {MOST_VALUES} values"
     );
     let seconds = job.sketch_seconds(1.0, work)?;
-    if job.quicker_chain(seconds, work)?.is_some() {
+    if quicker_by_entries(request, seconds, work)?.is_some() {
         let build = move |work: &Work| Ok(Box::new(job.sketch(work)?.ok_or_else(imprecise)?) as _);
         // No pilot has vouched for it, so it runs only by name or for want of another.
         return Ok(Plan { seconds: f64::MAX, error_bound, build: Box::new(build) });
@@ -142,10 +178,16 @@ pub(super) fn plan_sketch<'a>(request: &'a Request, to_beat: f64, work: &Work) -
 
 /// Looks for modes for as long as another method would take.
 pub(super) fn plan_few_modes<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
-    match Job::new(request) {
-        Ok(job) => plan_modes(request, job.sketch_seconds(1.0, work)?, work),
-        Err(_) => plan_modes(request, f64::INFINITY, work),
-    }
+    let sketch =
+        Job::new(request).map_or(Ok(f64::INFINITY), |job| job.sketch_seconds(1.0, work))?;
+    let seconds = quicker_by_entries(request, sketch, work)?.unwrap_or(sketch);
+    // The first few modes may only show that too many are needed, unless they are all there are.
+    let (kernel, size) = (kernel_of(request)?, request.law.kernel.size());
+    let first = kernel.first_modes_seconds(0, work)?;
+    let is_gamble =
+        1.5 * first > seconds && 1.5 * first < kernel.first_modes_seconds(size, work)?;
+    ensure!(!is_gamble, Unsupported, "method \"spectral\" would be slower");
+    plan_modes(request, seconds, work)
 }
 
 /// Looks further, if a sketch has turned out to be slower or impossible, and the entries may be too.
@@ -156,14 +198,13 @@ pub(super) fn plan_many_modes<'a>(
 ) -> Result<Plan<'a>> {
     let is_long = Job::new(request).is_ok_and(|job| job.kernel.exponent() >= LEVEL);
     ensure!(to_beat > 0.0 && is_long, Unsupported, "method \"spectral\" would be slower");
-    plan_modes(request, to_beat, work)
+    let rival =
+        if to_beat.is_finite() { quicker_by_entries(request, to_beat, work)? } else { None };
+    plan_modes(request, rival.unwrap_or(to_beat), work)
 }
 
 /// Only finding the modes shows how many are needed, so the work is done before the offer.
-fn plan_modes<'a>(request: &'a Request, mut seconds: f64, work: &Work) -> Result<Plan<'a>> {
-    if seconds.is_finite() {
-        seconds = Job::new(request)?.quicker_chain(seconds, work)?.unwrap_or(seconds);
-    }
+fn plan_modes<'a>(request: &'a Request, seconds: f64, work: &Work) -> Result<Plan<'a>> {
     let tolerance = request.tolerance;
     let truncated = kernel_of(request)?.truncated(&request.law, tolerance, seconds, work)?;
     let truncated = truncated.ok_or_else(|| {

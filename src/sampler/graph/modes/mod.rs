@@ -36,8 +36,8 @@ fn plain_projection(law: &Law) -> Option<&LowFrequency> {
         Size::Fixed(k) => k <= kernel.rank(),
         Size::Any { expected } => expected.is_none_or(|mean| mean < kernel.rank() as f64),
     };
-    let is_plain = law.quality.is_none() && law.include.is_empty();
-    law.kernel.downcast_ref().filter(is_within_rank).filter(|_| is_plain)
+
+    law.kernel.downcast_ref().filter(is_within_rank).filter(|_| law.is_plain())
 }
 
 fn plan_projection<'a>(request: &'a Request, _: f64, _: &Work) -> Result<Plan<'a>> {
