@@ -187,6 +187,12 @@ impl Work {
         Ok(())
     }
 
+    /// [`tick`](Self::tick) at every 64th step, for steps that cost hardly more than a tick.
+    #[inline]
+    pub fn step(&self, stage: &str, done: usize, total: usize) -> Result<()> {
+        if done.is_multiple_of(64) { self.tick(stage, done as u64, total as u64) } else { Ok(()) }
+    }
+
     /// An unstable sort, by halves if it is long, so that it can be cancelled.
     pub fn sort<T>(&self, values: &mut [T], order: &impl Fn(&T, &T) -> Ordering) -> Result<()> {
         if values.len() <= 1 << 20 {

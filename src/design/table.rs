@@ -233,9 +233,7 @@ impl<'a> Output<'a> {
             Layout::Column => (1, rows),
         };
         for row in 0..rows {
-            if row % 64 == 63 {
-                work.tick("writing", row as u64, rows as u64)?;
-            }
+            work.step("writing", row, rows)?;
             for (column, place) in placers.iter().enumerate() {
                 let (level, position) = (level(row, column), row * row_step + column * column_step);
                 if let Some(levels) = &mut self.levels {

@@ -74,7 +74,7 @@ impl Edges {
         let firsts = self.first_appearances(vertices, work)?;
         let mut totals: Vec<(f64, u32)> = memory::filled(firsts.len(), (0.0, 0))?;
         for (edge, &first) in firsts.iter().enumerate() {
-            work.tick(MERGING, edge as u64, firsts.len() as u64)?;
+            work.step(MERGING, edge, firsts.len())?;
             let ((total, count), weight) = (&mut totals[first as usize], self.weight(edge));
             *count += 1;
             *total = match repeats {
@@ -86,7 +86,7 @@ impl Edges {
         }
         let mut merged = Self::default();
         for (edge, (&ends, (weight, _))) in self.ends.iter().zip(totals).enumerate() {
-            work.tick(MERGING, edge as u64, firsts.len() as u64)?;
+            work.step(MERGING, edge, firsts.len())?;
             merged.push(ends, weight)?;
         }
         Ok(merged)
@@ -98,7 +98,7 @@ impl Edges {
         let mut cursors = bucket_starts(vertices, self.ends.iter().map(lower))?;
         let mut by_lower: Vec<[u32; 2]> = memory::zeroed(self.ends.len())?;
         for (edge, ends) in self.ends.iter().enumerate() {
-            work.tick(MERGING, edge as u64, self.ends.len() as u64)?;
+            work.step(MERGING, edge, self.ends.len())?;
             let cursor = &mut cursors[lower(ends) as usize];
             by_lower[*cursor as usize] = [ends[0].max(ends[1]), edge as u32];
             *cursor += 1;
@@ -108,7 +108,7 @@ impl Edges {
         let mut seen = memory::filled(vertices, [u32::MAX; 2])?;
         let mut start = 0;
         for (lower, &end) in (0..).zip(&cursors[..vertices]) {
-            work.tick(MERGING, lower as u64, vertices as u64)?;
+            work.step(MERGING, lower as usize, vertices)?;
             for &[upper, edge] in &by_lower[start..end as usize] {
                 let seen = &mut seen[upper as usize];
                 if seen[0] != lower {

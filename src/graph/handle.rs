@@ -54,9 +54,7 @@ impl Graph {
         let work = options.control.start();
         let mut edges = Edges { ends: memory::with_capacity(count)?, weights: Vec::new() };
         for (edge, (&a, &b)) in from.iter().zip(to).enumerate() {
-            if edge % 64 == 0 {
-                work.tick("checking edges", edge as u64, count as u64)?;
-            }
+            work.step("checking edges", edge, count)?;
             ensure!(
                 a.max(b) < vertices,
                 InvalidArgument,

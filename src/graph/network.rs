@@ -53,9 +53,7 @@ impl Network {
         let mut heads = memory::zeroed(2 * edges.ends.len())?;
         let mut weights = memory::zeroed(if weighted { heads.len() } else { 0 })?;
         for (edge, &[a, b]) in edges.ends.iter().enumerate() {
-            if edge % 64 == 0 {
-                work.tick("linking", edge as u64, edges.ends.len() as u64)?;
-            }
+            work.step("linking", edge, edges.ends.len())?;
             for (tail, head) in [(a, b), (b, a)] {
                 let arc = starts[tail as usize] as usize;
                 starts[tail as usize] += 1;

@@ -94,12 +94,15 @@ numbered_ends <- function(from, to) {
   if (anyNA(ids, recursive = TRUE)) {
     abort("row ", which(is.na(ids$from) | is.na(ids$to))[1], " of the graph lacks a vertex")
   }
-  largest <- if (is.integer(ids$from) && min(ids$from, ids$to, 0) == 0) max(ids$from, ids$to, 0)
+  least <- if (is.integer(ids$from)) min(ids$from, ids$to, 1L) else -1
+  largest <- if (least >= 0) max(ids$from, ids$to, 0L)
   if (isTRUE(largest < 8 * length(from))) {
     # Counting is ten times faster than matching.
-    used <- tabulate(ids$from + 1L, largest + 1) + tabulate(ids$to + 1L, largest + 1) > 0
-    number <- cumsum(used)
-    return(c(lapply(ids, function(end) number[end + 1L]), list(labels = which(used) - 1L)))
+    if (least == 0) ids <- lapply(ids, `+`, 1L)
+    used <- tabulate(ids$from, largest + 1) + tabulate(ids$to, largest + 1) > 0
+    labels <- which(used)
+    if (max(labels) > length(labels)) ids <- lapply(ids, function(end) cumsum(used)[end])
+    return(c(ids, list(labels = labels - (least == 0))))
   }
   labels <- unique(as.vector(rbind(ids$from, ids$to)))
   values <- if (is.numeric(from) && is.numeric(to)) as.double(labels) else -1
