@@ -12,7 +12,7 @@ from watch import Case, Job, drawing, make
 
 from sweeps import general, graphs, modes
 
-EACH = 150
+EACH = 120
 SHAPES = ("mesh", "strip", "social")
 # Past this size a forced eigendecomposition is long, and cannot be cancelled.
 DECOMPOSED = 2_500
@@ -28,8 +28,8 @@ def request(
 ) -> Case:
     """Some draws of some size, now and then with a condition."""
     items = lib.kdpp_kernel_size(kernel())
-    k = int(between(random, 1, min(2 * items // 3, 400)))
-    draws = min(random.choice([1, 1, int(between(random, 2, 3000))]), 30_000 // k)
+    k = int(between(random, 1, min(2 * items // 3, 100 if "embeddings" in name else 300)))
+    draws = min(random.choice([1, 1, int(between(random, 2, 3000))]), 5_000 // k)
     kind = random.choices(["plain", "quality", "include", "any size"], [12, 3, 3, 2])[0]
     options: dict[str, Any] = {}
     if kind == "quality":
@@ -54,7 +54,7 @@ def on_graph(name: str, shape: str, n: int, *arguments: float, **options: str) -
 
 def cases() -> Iterator[Case]:
     """Users' kernels, the pseudo-inverse and the diffusion, in turn."""
-    random, whole = Random(1), ("banded", "lu")
+    random, whole = Random(2), ("banded", "lu")
     for _ in range(EACH):
         kind = random.choice(list(general.KERNELS))
         n = int(between(random, 30, 1_500 if kind == "nearly low rank" else 30_000))
@@ -64,7 +64,7 @@ def cases() -> Iterator[Case]:
         kernel = partial(on_graph, "laplacian_pinv", shape, n)
         yield request(random, f"pseudo-inverse, {shape}", n, kernel, graphs.METHODS + whole)
 
-        shape, n = random.choice(SHAPES), int(between(random, 150, 8_000))
+        shape, n = random.choice(SHAPES), int(between(random, 150, 5_000))
         time = round(between(random, 0.4, 1_000), 1)
         kernel = partial(on_graph, "diffusion", shape, n, time, component="largest")
         yield request(random, f"diffusion, {shape}, time {time}", n, kernel, modes.METHODS + whole)

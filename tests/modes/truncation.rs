@@ -124,6 +124,23 @@ fn a_large_graph_is_sampled_at_any_time() {
     assert_eq!(methods[2..], ["sketch", "spectral", "spectral"]);
 }
 
+/// In each, a set needs modes that the entries lose in rounding, although those would be quicker.
+#[test]
+fn auto_keeps_to_the_modes_where_the_entries_lack_the_digits() {
+    let strip = |length| Sketch::path(length).times(&Sketch::path(5));
+    let in_a_corner = Conditions { include: (0..10).collect(), ..Default::default() };
+    let cases = [
+        (strip(318).diffusion(100.0, Normalized), 288, 1, Conditions::default()),
+        (strip(140).diffusion(63.0, Normalized), 20, 100, in_a_corner),
+    ];
+    for (kernel, k, draws, conditions) in cases {
+        let options = SamplerOptions { conditions, draws, ..Default::default() };
+        let mut sampler = Sampler::new(kernel, k, 1, &options).unwrap();
+        let set = sampler.draw().unwrap();
+        assert!(["spectral", "sketch"].contains(&sampler.method()) && set.len() == k);
+    }
+}
+
 #[test]
 fn a_sketch_is_the_same_on_two_threads() {
     let kernel = Sketch::cycle(2000).diffusion(50.0, Normalized);

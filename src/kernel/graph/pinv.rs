@@ -32,6 +32,9 @@ pub struct LaplacianPinv {
     pub(crate) laplacian: Arc<Laplacian>,
     control: Control,
     rows: Rows,
+    /// Whether its components are far longer than they are wide, which makes solves cheap.
+    is_narrow: bool,
+
     /// By node.
     diagonal: OnceCell<Vec<f64>>,
     empty_minor: OnceCell<Minor<f64>>,
@@ -41,7 +44,12 @@ impl LaplacianPinv {
     /// Makes the kernel, in time linear in the graph's size.
     pub fn new(graph: Arc<Graph>, options: &LaplacianOptions) -> Result<Self> {
         let laplacian = Arc::new(Laplacian::new(graph, options)?);
+        let network = &laplacian.network;
+        let is_narrow = network.components().all(|nodes| {
+            nodes.len() < 64 || network.depth(nodes.clone()).pow(2) > 20 * nodes.len()
+        });
         Ok(Self {
+            is_narrow,
             rows: Rows::new(laplacian.clone()),
             laplacian,
             control: options.control.clone(),
@@ -114,7 +122,8 @@ impl Kernel for LaplacianPinv {
 
     fn cost(&self) -> Cost {
         let network = &self.laplacian.network;
-        Cost { entry: 5e-9, row: 2e-8 * (network.nodes() + network.heads.len()) as f64 }
+        let each = if self.is_narrow { 4e-9 } else { 2e-8 };
+        Cost { entry: 5e-9, row: each * (network.nodes() + network.heads.len()) as f64 }
     }
 
     fn rank_bound(&self) -> usize {

@@ -21,12 +21,14 @@ pub(super) const REHEARSED: f64 = 20.0;
 /// Roughly what the draws take, short of bottlenecks.
 pub(super) fn seconds(request: &Request, killing: &Killing, work: &Work) -> Result<f64> {
     let (network, lingering) = (&*killing.laplacian.network, lingering(killing));
-    // Under conditions, walks are longer and a small size takes more pilots.
-    let (stretch, pilots) = if request.law.is_plain() { (1.0, 0.0) } else { (2.0, 4.0) };
-    let tuning = 0.7 + pilots / killing.wanted().unwrap_or(1).max(1) as f64;
+    // A small size takes more pilots, above all under conditions, which lengthen walks too.
+    let size = killing.wanted().unwrap_or(1).max(1) as f64;
+    let (stretch, pilots) = if request.law.is_plain() { (1.0, 0.0) } else { (2.0, 4.0 / size) };
+    let tuning = 0.7 + pilots;
     let steps_a_node = if killing.laplacian.has_precise_entries() { 3.0 } else { 30.0 };
     let steps = stretch * (steps_a_node * network.nodes() as f64 + lingering);
-    let by_walks = 3e-4 + FORESTS * (tuning + request.draws) * steps * STEP_SECONDS;
+    let by_walks =
+        3e-4 + 1e-3 / (size * size) + FORESTS * (tuning + request.draws) * steps * STEP_SECONDS;
     let pattern =
         if SLOWEST * lingering > brisk(network) { network.pattern_if_small(work)? } else { None };
     Ok(pattern.map_or(by_walks, |pattern| {
@@ -47,10 +49,15 @@ pub(super) fn brisk(network: &Network) -> f64 {
     2e3 + 12.0 * (network.nodes() + network.heads.len()) as f64
 }
 
+/// For one forest by elimination. Its roots add half to the cost of a tree.
+pub(super) fn attempt_seconds(network: &Network, pattern: &Pattern) -> f64 {
+    1.5 * Regrower::seconds(network, pattern)
+}
+
 pub(super) fn elimination_seconds(killing: &Killing, pattern: &Pattern, draws: f64) -> f64 {
     let tries = killing.wanted().map_or(1.0, usual_tries);
     30.0 * pattern.factor_seconds()
-        + draws * tries * Regrower::seconds(&killing.laplacian.network, pattern)
+        + draws * tries * attempt_seconds(&killing.laplacian.network, pattern)
 }
 
 /// Whether the general methods may compete. They need a factor, which their estimates omit, and

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::costs::attempt_seconds;
 use super::lottery::Lottery;
 use super::tries::Grower;
 use crate::error::Result;
@@ -41,7 +42,7 @@ impl Elimination {
         let rates = memory::collected((0..held.len()).map(|node| rate(node).unwrap_or(0.0)))?;
         let soil = Soil { history, rates, held, component_of, components: killing.live.len() };
         let (network, regrower) = (&*killing.laplacian.network, Regrower::new(Arc::new(soil))?);
-        let each = Regrower::seconds(network, network.pattern(work)?);
+        let each = attempt_seconds(network, network.pattern(work)?);
         Ok(Self { regrower, births: Arc::new(births), killing, each, attempts: 0.0 })
     }
 }

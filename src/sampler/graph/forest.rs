@@ -110,9 +110,11 @@ fn build(
     let forests = killing.wanted().map_or(1.0, |_| FORESTS);
     let rival = elimination_seconds(&killing, pattern, draws);
     let break_even = rival / ((FORESTS + draws * forests) * STEP_SECONDS);
+    // With wide weights, walks that are not brisk are as a rule far slower.
+    let margin = if killing.laplacian.has_precise_entries() { 2.0 } else { 8.0 };
     let expected = 2.0 * FORESTS * slow + draws * forests * slow / SLOWEST;
     let is_hopeful =
-        if slow < brisk { break_even > 2.0 * brisk } else { expected * STEP_SECONDS < rival };
+        if slow < brisk { break_even > margin * brisk } else { expected * STEP_SECONDS < rival };
     if is_hopeful && let Some(method) = by_walks(break_even.max(2.0 * slow))? {
         return Ok(method);
     }

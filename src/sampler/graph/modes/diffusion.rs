@@ -4,14 +4,15 @@
 //! Other methods would read the whole diagonal to make their offers, which can take far longer than
 //! a draw. So a plan here that is known to beat them claims to cost nothing.
 
+use super::by_entries::quicker_by_entries;
+use super::kernel_of;
 use super::sketch::{Length, Sketch, imprecise};
 use crate::error::{Result, ensure, failure};
 use crate::graph::modes::MOST_VALUES;
-use crate::infer::general::Factor;
-use crate::infer::marginal::draw::Costs;
+
 use crate::kernel::graph::modes::{Diffusion, LEVEL, Root, Verdict};
 use crate::law::Size;
-use crate::sampler::general::{banded, spectral};
+use crate::sampler::general::spectral;
 use crate::sampler::method::{Approximate, Method, Plan, Request};
 use crate::work::Work;
 
@@ -25,10 +26,6 @@ struct Job<'a> {
     kernel: &'a Diffusion,
     k: usize,
     free: usize,
-}
-
-fn kernel_of(request: &Request) -> Result<&Diffusion> {
-    request.law.kernel.downcast_ref().ok_or_else(|| failure!(Internal, "not a diffusion"))
 }
 
 impl<'a> Job<'a> {
@@ -60,14 +57,6 @@ impl<'a> Job<'a> {
         } else {
             self.request.draws * f64::from(rounds) * (2e-5 + m * column)
         })
-    }
-
-    fn chain_seconds(&self, work: &Work) -> Result<f64> {
-        let (entries, k) = (self.kernel.entry_seconds(work)?, self.k as f64);
-        let sweeps = if self.free > 1 { 6.0 - 2.0 * self.request.tolerance.ln() } else { 1.0 };
-        let steps = self.request.draws * self.free as f64 * sweeps;
-        let rows = self.request.law.kernel.fresh_rows(steps);
-        Ok(entries.diagonal + rows * entries.row + steps * (5e-7 + k * (2e-8 + k * 1e-10)))
     }
 
     /// `None` if it would lose too many digits.
@@ -108,48 +97,10 @@ impl<'a> Job<'a> {
             let root = Root::scaled(kernel, &modes, [value, cap], work)?;
             Ok(Box::new(Sketch::new(&request.law, k, root, length)?))
         };
-        let seconds = if has_rival { seconds } else { 0.0 };
+        // Either way, no method that works from the entries may win: they lack the digits.
+        let seconds = if has_rival { f64::MAX } else { 0.0 };
         Ok(Plan { seconds, error_bound: length.error_bound, build: Box::new(build) })
     }
-}
-
-/// The cost of the methods that read the whole matrix.
-fn matrix_seconds(request: &Request, work: &Work) -> Result<f64> {
-    let (law, size) = (&request.law, request.law.kernel.size());
-    if size > banded::MOST_ITEMS {
-        return Ok(f64::INFINITY);
-    }
-    let drawing = match law.size {
-        Size::Fixed(_) => banded::seconds(request, None),
-        Size::Any { .. } => Costs::new(law, size, request.draws, None, None).least(),
-    };
-    Ok(drawing + 1.5 * kernel_of(request)?.entry_seconds(work)?.diagonal)
-}
-
-/// The cost of a factor of the entries, with a column for each mode that matters. The modes are
-/// counted only if the diagonal alone leaves hope of beating `seconds`.
-fn low_rank_seconds(request: &Request, seconds: f64, work: &Work) -> Result<f64> {
-    let (kernel, law) = (kernel_of(request)?, &request.law);
-    let diagonal = kernel.entry_seconds(work)?.diagonal;
-    let is_hopeful = 2.0 * diagonal < seconds && matches!(law.size, Size::Fixed(_));
-    let count = if is_hopeful { kernel.count_within(24.0, work)? } else { None };
-    let rank = count.map(|count| count as usize + 32).filter(|&rank| rank < Factor::limit(law));
-    Ok(rank.map_or(f64::INFINITY, |rank| diagonal + spectral::seconds(request, rank, None)))
-}
-
-/// The cost of a general method, if that is below `seconds` and the entries have the digits for it.
-fn quicker_by_entries(request: &Request, seconds: f64, work: &Work) -> Result<Option<f64>> {
-    let (law, kernel) = (&request.law, kernel_of(request)?);
-    let chain = Job::new(request).map_or(Ok(f64::INFINITY), |job| job.chain_seconds(work))?;
-    let least =
-        chain.min(matrix_seconds(request, work)?).min(low_rank_seconds(request, seconds, work)?);
-    let has_digits = || match law.size {
-        Size::Fixed(k) => kernel.is_level(k, work),
-        Size::Any { expected: Some(mean) } => kernel.is_level(mean as usize, work),
-        // Modes that are lost in rounding are then as good as never drawn.
-        Size::Any { .. } => Ok(kernel.exponent() < LEVEL || law.is_plain()),
-    };
-    Ok((least < seconds && has_digits()?).then_some(least))
 }
 
 pub(super) fn plan_sketch<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {

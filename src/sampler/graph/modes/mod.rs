@@ -1,5 +1,6 @@
 //! Methods for the kernels that are made from a Laplacian's lowest modes.
 
+mod by_entries;
 mod chosen;
 mod diffusion;
 mod singular;
@@ -24,6 +25,10 @@ pub(in crate::sampler) const METHODS: &[MethodEntry] = &[
 
 const fn entry(applies: fn(&Law) -> bool, plan: Planner) -> MethodEntry {
     MethodEntry { name: "spectral", applies, chain: false, any_size: true, power: false, plan }
+}
+
+fn kernel_of(request: &Request) -> Result<&Diffusion> {
+    request.law.kernel.downcast_ref().ok_or_else(|| failure!(Internal, "not a diffusion"))
 }
 
 fn is_diffusion(law: &Law) -> bool {
