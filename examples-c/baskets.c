@@ -30,8 +30,11 @@ static void read_baskets(const char *path, Baskets *baskets) {
     char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3);
     if (start[strspn(start, "0123456789,; \t\r\n\"")]) {
       if (baskets->count) stop(path, line, "expected only item numbers");
-      continue; /* a title or a header */
+      fprintf(stderr, "note: line %zu is taken for a title\n", line);
+      continue;
     }
+    char *end = strchr(start, '\r');
+    if (end && end[1] && end[1] != '\n') stop(path, line, "lines must end with a line feed");
     for (char *word = strtok(start, separators); word; word = strtok(NULL, separators)) {
       size_t item = strtoul(word, NULL, 10);
       if (!item) stop(path, line, "items are numbered from 1");

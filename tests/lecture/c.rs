@@ -22,7 +22,7 @@ fn the_basket_example_takes_each_item_from_another_shelf() {
     let saved = "\u{feff}Week 1;;;\n1;2;;\n1\t2 3;4\n;;;\n3;;;\n4;2;1;\n2;;;\n";
     for text in ["1,2\r\n1,2,3,4\r\n3\r\n4,2,1\r\n2", saved] {
         std::fs::write(&file, text).unwrap();
-        assert!(program.run(&[&file.path()]).starts_with("5 baskets of 4 items"));
+        assert!(program.run_with_notes(&[&file.path()])[0].starts_with("5 baskets of 4 items"));
     }
 }
 

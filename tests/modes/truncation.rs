@@ -124,21 +124,20 @@ fn a_large_graph_is_sampled_at_any_time() {
     assert_eq!(methods[2..], ["sketch", "spectral", "spectral"]);
 }
 
-/// In each, a set needs modes that the entries lose in rounding, although those would be quicker.
 #[test]
-fn auto_keeps_to_the_modes_where_the_entries_lack_the_digits() {
-    let strip = |length| Sketch::path(length).times(&Sketch::path(5));
-    let in_a_corner = Conditions { include: (0..10).collect(), ..Default::default() };
-    let cases = [
-        (strip(318).diffusion(100.0, Normalized), 288, 1, Conditions::default()),
-        (strip(140).diffusion(63.0, Normalized), 20, 100, in_a_corner),
-    ];
-    for (kernel, k, draws, conditions) in cases {
+fn auto_works_from_the_entries_only_where_they_have_the_digits() {
+    let method = |length, time, k, draws, include| {
+        let kernel = Sketch::path(length).times(&Sketch::path(5)).diffusion(time, Normalized);
+        let conditions = Conditions { include, ..Default::default() };
         let options = SamplerOptions { conditions, draws, ..Default::default() };
         let mut sampler = Sampler::new(kernel, k, 1, &options).unwrap();
-        let set = sampler.draw().unwrap();
-        assert!(["spectral", "sketch"].contains(&sampler.method()) && set.len() == k);
-    }
+        assert_eq!(sampler.draw().unwrap().len(), k);
+        sampler.method()
+    };
+    assert_eq!(method(200, 12.0, 60, 5, (0..1000).step_by(67).collect()), "banded");
+    assert_eq!(method(200, 12.0, 60, 5, (0..15).collect()), "sketch");
+    // The entries have a numerical rank of about 200.
+    assert_eq!(method(318, 100.0, 288, 1, Vec::new()), "spectral");
 }
 
 #[test]
