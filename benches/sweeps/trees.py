@@ -70,12 +70,13 @@ def draws(shape: str) -> Iterator[Case]:
     yield case("k = 10, 1,000 draws", lambda kernel, _: drawing(kernel, 10, 1000))
     yield case("k = 200", lambda kernel, _: drawing(kernel, 200))
     yield case("k = 200, 100 draws", lambda kernel, _: drawing(kernel, 200, 100))
-    yield case("k = n / 2", lambda kernel, n: drawing(kernel, n // 2), 9 / 8)
+    # The tries of one large draw vary tenfold from seed to seed, so these take five.
+    yield case("k = n / 2", lambda kernel, n: drawing(kernel, n // 2, 5), 9 / 8)
     yield case("k = n - 1", lambda kernel, n: drawing(kernel, n - 1))
     yield case("any size", lambda kernel, _: drawing(kernel, None))
     yield case("mean size 50", lambda kernel, _: drawing(kernel, None, expected_size=50))
     yield case("quality", lambda kernel, n: drawing(kernel, 200, quality=uneven(n)))
-    # The tries of one draw vary tenfold from seed to seed.
+
     yield case(
         "include", lambda kernel, n: drawing(kernel, n // 5, 5, include=every_tenth(n)), 9 / 8
     )

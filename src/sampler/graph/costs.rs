@@ -27,8 +27,8 @@ pub(super) fn seconds(request: &Request, killing: &Killing, work: &Work) -> Resu
     let tuning = 0.7 + pilots;
     let steps_a_node = if killing.laplacian.has_precise_entries() { 3.0 } else { 30.0 };
     let steps = stretch * (steps_a_node * network.nodes() as f64 + lingering);
-    let by_walks =
-        3e-4 + 1e-3 / (size * size) + FORESTS * (tuning + request.draws) * steps * STEP_SECONDS;
+    let first_pilots = 3e-4 + (4.0 * FORESTS * lingering * STEP_SECONDS).min(1e-3) / (size * size);
+    let by_walks = first_pilots + FORESTS * (tuning + request.draws) * steps * STEP_SECONDS;
     let pattern =
         if SLOWEST * lingering > brisk(network) { network.pattern_if_small(work)? } else { None };
     Ok(pattern.map_or(by_walks, |pattern| {
