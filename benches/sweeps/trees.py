@@ -76,7 +76,6 @@ def draws(shape: str) -> Iterator[Case]:
     yield case("any size", lambda kernel, _: drawing(kernel, None))
     yield case("mean size 50", lambda kernel, _: drawing(kernel, None, expected_size=50))
     yield case("quality", lambda kernel, n: drawing(kernel, 200, quality=uneven(n)))
-
     yield case(
         "include", lambda kernel, n: drawing(kernel, n // 5, 5, include=every_tenth(n)), 9 / 8
     )

@@ -129,7 +129,8 @@ impl Factor {
             }
             weighted.require_rank(&pivoted, k, work)?;
             // e(k) / e(k - 1) only grows with further columns, so these few bound it.
-            let can_save = k > included && 2 * trial < bound && !is_whole(&pivoted);
+            let can_save =
+                k > included && (2 * trial < bound || limit < bound) && !is_whole(&pivoted);
             if let Some(slack) = slack.filter(|_| can_save) {
                 let dual = decompose(
                     weighted,

@@ -67,7 +67,7 @@ pub(super) fn has_rivals(request: &Request, killing: &Killing) -> bool {
     // A long graph has a small factor.
     let is_long = || lingering(killing) > network.heads.len() as f64;
     (request.draws >= 100.0 + network.heads.len() as f64 / 20.0
-        || request.draws >= 20.0 && is_long())
+        || request.draws >= REHEARSED && is_long())
         && killing.wanted().is_some_and(|size| size <= killing.rank / 2)
         && killing.laplacian.has_precise_entries()
 }

@@ -9,7 +9,6 @@ use super::kernel_of;
 use super::sketch::{Length, Sketch, imprecise};
 use crate::error::{Result, ensure, failure};
 use crate::graph::modes::MOST_VALUES;
-
 use crate::kernel::graph::modes::{Diffusion, LEVEL, Root, Verdict};
 use crate::law::Size;
 use crate::sampler::general::spectral;
