@@ -3,7 +3,7 @@
  *   diverse_rows TABLE [K] [SEED]
  *
  * It compares rows by the columns that hold numbers, in whatever units, and leaves out rows that
-  * lack one of them. It says on stderr which columns those are, and how many rows it left out. The
+ * lack one of them. It says on stderr which columns those are, and how many rows it left out. The
  * file is UTF-8; commas, semicolons or tabs separate its fields.
  */
 #include "example.h"

@@ -3,7 +3,6 @@
 use std::ops::{Index, IndexMut};
 
 use faer::dyn_stack::MemStack;
-
 use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::linalg::lu::partial_pivoting::factor::{lu_in_place, lu_in_place_scratch};
 use faer::linalg::matmul::matmul;

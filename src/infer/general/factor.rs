@@ -65,7 +65,6 @@ impl Factor {
         limit: usize,
         work: &Work,
     ) -> Result<Option<Self>> {
-        let is_probe = limit < Self::limit(&weighted.law);
         if weighted.law.include.len() > limit {
             return Ok(None);
         }
@@ -76,24 +75,25 @@ impl Factor {
                 break;
             }
             let few = memory::collected(spread(free.len(), count).map(|place| free[place]))?;
-            match Self::over(weighted, &few, slack, (limit, is_probe), work) {
+            match Self::over(weighted, &few, slack, limit, work) {
                 Ok(None) => return Ok(None),
                 Err(error) if error.kind() != ErrorKind::Infeasible => return Err(error),
                 _ => {}
             }
         }
-        Self::over(weighted, &free, slack, (limit, is_probe), work)
+        Self::over(weighted, &free, slack, limit, work)
     }
 
     fn over(
         weighted: &Arc<Weighted>,
         free: &[usize],
         slack: Option<f64>,
-        (limit, is_probe): (usize, bool),
+        limit: usize,
         work: &Work,
     ) -> Result<Option<Self>> {
         const GREED: f64 = 0.5;
         let (law, included) = (&weighted.law, weighted.law.include.len());
+        let is_probe = limit < Self::limit(law);
         let mut pivoted = weighted.pivoted(free, work)?;
         pivoted.reserve(limit.min(pivoted.items.len()))?;
         let bound = law.kernel.rank_bound();

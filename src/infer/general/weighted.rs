@@ -44,8 +44,7 @@ impl Weighted {
         let (unit, n) = (UnitDiagonal::new(law.kernel.clone(), work)?, law.kernel.size());
         let mut weighted =
             Self { law: law.clone(), unit, amplitudes: None, log_unit: 0.0, drawable: n };
-        let plain = law.is_plain();
-        if plain && n > 0 && weighted.unit.is_level() && weighted.unit.scale(0) > 0.0 {
+        if law.is_plain() && n > 0 && weighted.unit.is_level() && weighted.unit.scale(0) > 0.0 {
             weighted.log_unit = -2.0 * weighted.unit.scale(0).ln();
         } else {
             weighted.set_amplitudes()?;

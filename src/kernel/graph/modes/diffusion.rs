@@ -10,7 +10,6 @@ use once_cell::sync::OnceCell;
 use super::census::Census;
 use super::ladder::{Ladder, SMALL, Verdict};
 use super::minor;
-
 use crate::error::{ErrorKind, Result, ensure};
 use crate::graph::modes::{FEW_TERMS, Flow, Heat, Modes, Row, Seconds, spectral_bound};
 use crate::graph::{Graph, Laplacian, LaplacianOptions, once};

@@ -6,14 +6,12 @@ mod diffusion;
 mod ladder;
 mod low_frequency;
 mod minor;
-
 mod root;
 
 pub(crate) use census::LEVEL;
 pub use diffusion::Diffusion;
 pub(crate) use ladder::Verdict;
 pub use low_frequency::LowFrequency;
-
 pub(crate) use root::Root;
 
 use crate::kernel::Builtin;
