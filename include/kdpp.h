@@ -442,6 +442,18 @@ enum kdpp_status kdpp_graph_from_labelled_edges(size_t vertices,
                                                 struct kdpp_graph **out);
 
 /**
+ * kdpp_graph_from_edges for ends that are ids, which may have gaps. As in a file, the ids that occur
+ * become the vertices, in ascending order, and their labels. Fails on a negative id. O(edges) if
+ * the ids are dense, and otherwise O(edges + vertices × log vertices).
+ */
+enum kdpp_status kdpp_graph_from_ids(size_t edges,
+                                     const int32_t *from,
+                                     const int32_t *to,
+                                     const double *weight,
+                                     const struct kdpp_options *options,
+                                     struct kdpp_graph **out);
+
+/**
  * Frees a graph, or nothing if it is NULL. Its kernels keep their own share of it.
  */
 void kdpp_graph_free(struct kdpp_graph *graph);
@@ -595,6 +607,15 @@ enum kdpp_status kdpp_kernel_submatrix(const struct kdpp_kernel *kernel,
                                        size_t count,
                                        double *out,
                                        size_t capacity);
+
+/**
+ * kdpp_kernel_submatrix, column-major, for R, Julia and Fortran.
+ */
+enum kdpp_status kdpp_kernel_submatrix_by_columns(const struct kdpp_kernel *kernel,
+                                                  const size_t *items,
+                                                  size_t count,
+                                                  double *out,
+                                                  size_t capacity);
 
 /**
  * Gives the log determinant of that matrix. A singular set has minus infinity, with KDPP_OK.

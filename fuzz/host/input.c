@@ -70,15 +70,19 @@ static void set_tree(kdpp_options *options, const char *name) {
 static void set_graph(kdpp_options *options, const char *name) {
   size_t from[2 * SMALL], to[2 * SMALL], vertices = 1 + below(SMALL), edges = below(2 * SMALL);
   double weight[2 * SMALL];
+  int32_t ids[2][2 * SMALL], gap = (int32_t[]){0, 0, 0, 1, 1000, -1}[below(6)];
   kdpp_graph *graph;
-  TRACE("%zu vertices ", vertices);
+  TRACE("%zu vertices, ids %d apart ", vertices, (int)gap);
   for (size_t i = 0; i < edges; i++) {
     from[i] = below(vertices);
     to[i] = below(vertices);
+    ids[0][i] = gap * (int32_t)from[i];
+    ids[1][i] = gap * (int32_t)to[i];
     TRACE("%zu-%zu ", from[i], to[i]);
   }
   some_reals(weight, edges);
-  if (TRY(kdpp_graph_from_edges(vertices, edges, from, to, weight, NULL, &graph)))
+  if (gap ? TRY(kdpp_graph_from_ids(edges, ids[0], ids[1], weight, NULL, &graph))
+          : TRY(kdpp_graph_from_edges(vertices, edges, from, to, weight, NULL, &graph)))
     TRY(kdpp_options_set_graph(options, name, graph));
   kdpp_graph_free(graph);
 }

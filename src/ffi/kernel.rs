@@ -119,6 +119,23 @@ pub unsafe extern "C" fn kdpp_kernel_submatrix(
     })
 }
 
+/// kdpp_kernel_submatrix, column-major, for R, Julia and Fortran.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kdpp_kernel_submatrix_by_columns(
+    kernel: *const kdpp_kernel,
+    items: *const usize,
+    count: usize,
+    out: *mut f64,
+    capacity: usize,
+) -> kdpp_status {
+    // SAFETY: the contract.
+    status(|| unsafe {
+        let (kernel, items) = (shared(kernel)?, array(items, count, "items")?);
+        let out = buffer(out, capacity, memory::area(count, count)?, "out")?;
+        kernel.submatrix_by_columns(items, out)
+    })
+}
+
 /// Gives the log determinant of that matrix. A singular set has minus infinity, with KDPP_OK.
 /// Fails on an item out of range. O(count³), and KDPP_TOO_LARGE past 16,384 items; on a tree, linear in
 /// the subtree that they span, with no limit.

@@ -1,7 +1,7 @@
 //! A list of edges: checking weights, and merging repeats.
 
 use super::{Repeats, WeightIs};
-use crate::error::{Result, ensure};
+use crate::error::{Index, Result, ensure, failure};
 use crate::memory::{self, Grow};
 use crate::work::Work;
 
@@ -16,6 +16,16 @@ pub(super) fn check_size(vertices: usize, edges: usize) -> Result<()> {
     ensure!(vertices <= LIMIT, TooLarge, "the graph is past the limit of {LIMIT} vertices");
     ensure!(edges <= LIMIT, TooLarge, "the graph is past the limit of {LIMIT} edges");
     Ok(())
+}
+
+/// Refuses a caller's lists of edges if their lengths differ, or are past [`LIMIT`].
+pub(super) fn check_lists<T>(from: &[T], to: &[T], weights: Option<&[f64]>) -> Result<()> {
+    ensure!(
+        to.len() == from.len() && weights.is_none_or(|weights| weights.len() == from.len()),
+        InvalidArgument,
+        "from, to and the weights must have one length"
+    );
+    check_size(0, from.len())
 }
 
 /// Edges in order of appearance, without self-loops.
@@ -49,6 +59,34 @@ impl WeightIs {
 }
 
 impl Edges {
+    /// A caller's `count` edges, with their weights checked.
+    #[inline]
+    pub fn listed(
+        count: usize,
+        mut ends_of: impl FnMut(usize) -> Result<[u32; 2]>,
+        weights: Option<&[f64]>,
+        weight_is: WeightIs,
+        work: &Work,
+    ) -> Result<Self> {
+        let mut edges = Self { ends: memory::with_capacity(count)?, weights: Vec::new() };
+        for edge in 0..count {
+            work.step("checking edges", edge, count)?;
+            let ends @ [a, b] = ends_of(edge)?;
+            match weights.map(|weights| weights[edge]) {
+                None if a == b => {}
+                None => edges.ends.push(ends),
+                Some(value) => {
+                    let refused = |problem| {
+                        let edge = Index(edge);
+                        failure!(InvalidArgument, "edge {edge}: the weight {value} {problem}")
+                    };
+                    edges.push(ends, weight_is.weight(value, a == b).map_err(refused)?)?;
+                }
+            }
+        }
+        Ok(edges)
+    }
+
     /// Appends an edge, unless it is a self-loop or has weight 0.
     #[inline]
     pub fn push(&mut self, ends: [u32; 2], weight: f64) -> Result<()> {

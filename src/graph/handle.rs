@@ -3,11 +3,10 @@
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use super::edges::{Edges, check_size};
+use super::edges::{Edges, check_lists, check_size};
 use super::{EdgeOptions, Network, Repeats};
 use crate::error::{Index, Result, ensure, failure, quoted};
 use crate::labels::{Finder, Labels};
-use crate::memory;
 use crate::options::{Handle, OptionType};
 use crate::work::Work;
 
@@ -40,11 +39,7 @@ impl Graph {
         options: &EdgeOptions,
     ) -> Result<Self> {
         let count = from.len();
-        ensure!(
-            to.len() == count && weights.is_none_or(|weights| weights.len() == count),
-            InvalidArgument,
-            "from, to and the weights must have one length"
-        );
+        check_lists(from, to, weights)?;
         check_size(vertices, count)?;
         ensure!(
             vertices <= MOST_ISOLATED + 2 * count,
@@ -52,9 +47,8 @@ impl Graph {
             "{vertices} vertices for {count} edges are past the limit of {MOST_ISOLATED} without edges"
         );
         let work = options.control.start();
-        let mut edges = Edges { ends: memory::with_capacity(count)?, weights: Vec::new() };
-        for (edge, (&a, &b)) in from.iter().zip(to).enumerate() {
-            work.step("checking edges", edge, count)?;
+        let ends = |edge: usize| {
+            let (a, b) = (from[edge], to[edge]);
             ensure!(
                 a.max(b) < vertices,
                 InvalidArgument,
@@ -62,12 +56,9 @@ impl Graph {
                 Index(edge),
                 Index(a.max(b))
             );
-            let value = weights.map_or(1.0, |weights| weights[edge]);
-            let weight = options.weight_is.weight(value, a == b).map_err(|problem| {
-                failure!(InvalidArgument, "edge {}: the weight {value} {problem}", Index(edge))
-            })?;
-            edges.push([a as u32, b as u32], weight)?;
-        }
+            Ok([a as u32, b as u32])
+        };
+        let edges = Edges::listed(count, ends, weights, options.weight_is, &work)?;
         Self::assemble(vertices, edges, Labels::default(), options.repeats, &work)
     }
 

@@ -249,6 +249,19 @@ impl dyn Kernel {
         self.block(items, items, out)
     }
 
+    /// The same, column by column.
+    pub(crate) fn submatrix_by_columns(&self, items: &[usize], out: &mut [f64]) -> Result<()> {
+        if self.properties().symmetric || items.is_empty() {
+            return self.submatrix_into(items, out);
+        }
+        self.check_items("items", items)?;
+        let mut repeated = memory::zeroed(items.len())?;
+        items.iter().zip(out.chunks_mut(items.len())).try_for_each(|(&column, out)| {
+            repeated.fill(column);
+            self.entries(items, &repeated, out)
+        })
+    }
+
     /// The square matrix of some items in the order given, row by row.
     pub fn submatrix(&self, items: &[usize]) -> Result<Vec<f64>> {
         let mut matrix = memory::zeroed(memory::area(items.len(), items.len())?)?;

@@ -26,6 +26,8 @@ static void failures_leave_null(void) {
   FAILS(kdpp_graph_from_edges(6, 2, from, to, weight, NULL, &graph), KDPP_INVALID_ARGUMENT, "-2");
   FAILS(kdpp_graph_from_edges(6, 2, NULL, to, NULL, NULL, &graph), KDPP_INVALID_ARGUMENT, "from");
   FAILS(kdpp_graph_from_edges(SIZE_MAX, 2, from, to, NULL, NULL, &graph), KDPP_TOO_LARGE, "limit");
+  FAILS(kdpp_graph_from_ids(2, (int32_t[]){4, 7}, (int32_t[]){7, INT32_MIN}, NULL, NULL, &graph),
+        KDPP_INVALID_ARGUMENT, "edge 1: the id -2147483648");
   FAILS(kdpp_kernel_laplacian_pinv(NULL, NULL, &kernel), KDPP_INVALID_ARGUMENT, "graph");
   CHECK(!graph && !kernel);
 }
@@ -42,6 +44,17 @@ static void a_weight_column_is_text_or_a_number(void) {
   OK(kdpp_options_set_text(options, "weight_column", "mile"));
   FAILS(kdpp_graph_parse(text, strlen(text), options, &graph), KDPP_INVALID_ARGUMENT, "\"miles\"");
   kdpp_options_free(options);
+}
+
+static void ids_become_labels(void) {
+  kdpp_graph *graph;
+  OK(kdpp_graph_from_ids(2, (int32_t[]){INT32_MAX, 4}, (int32_t[]){7, 7}, NULL, NULL, &graph));
+  CHECK(kdpp_graph_vertices(graph) == 3 && kdpp_graph_edge_from(graph, 0) == 2);
+  CHECK(!strcmp(kdpp_graph_label(graph, 2), "2147483647"));
+  kdpp_graph_free(graph);
+  OK(kdpp_graph_from_ids(0, NULL, NULL, NULL, NULL, &graph));
+  CHECK(graph && kdpp_graph_vertices(graph) == 0);
+  kdpp_graph_free(graph);
 }
 
 static void from_edges_to_a_draw(void) {
@@ -83,6 +96,7 @@ int main(void) {
   getters_take_null();
   failures_leave_null();
   a_weight_column_is_text_or_a_number();
+  ids_become_labels();
   from_edges_to_a_draw();
   return 0;
 }

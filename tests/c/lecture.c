@@ -120,7 +120,23 @@ static void learning(void) {
   kdpp_kernel_free(moments);
 }
 
+static void a_matrix_comes_by_columns_too(void) {
+  size_t items[] = {2, 0, 1};
+  double rows[9], columns[9];
+  kdpp_kernel *kernel;
+  OK(kdpp_kernel_ascents(3, NULL, &kernel));
+  OK(kdpp_kernel_submatrix(kernel, items, 3, rows, 9));
+  OK(kdpp_kernel_submatrix_by_columns(kernel, items, 3, columns, 9));
+  for (size_t at = 0; at < 9; at++) CHECK(columns[at] == rows[at % 3 * 3 + at / 3]);
+  CHECK(rows[5] != rows[7]);
+  FAILS(kdpp_kernel_submatrix_by_columns(kernel, items, 3, columns, 8), KDPP_INVALID_ARGUMENT, "9");
+  items[0] = 3;
+  FAILS(kdpp_kernel_submatrix_by_columns(kernel, items, 3, rows, 9), KDPP_INVALID_ARGUMENT, "range");
+  kdpp_kernel_free(kernel);
+}
+
 int main(void) {
+  a_matrix_comes_by_columns_too();
   model();
   classical();
   learning();

@@ -264,6 +264,22 @@ proptest! {
     }
 
     #[test]
+    fn lists_of_ids_give_the_graph_of_their_file(
+        rows in prop::collection::vec((0..9, 0..9, 0..3u8), 1..25),
+        (first, gap) in (0..3, prop::sample::select(vec![1, 3, 200_000_000])),
+    ) {
+        let id = |id: i32| first + gap * id;
+        let (from, to, weights): (Vec<_>, Vec<_>, Vec<_>) =
+            rows.iter().map(|&(a, b, weight)| (id(a), id(b), f64::from(weight))).collect();
+        let text: String = rows.iter().map(|&(a, b, weight)| format!("{} {} {weight}\n", id(a), id(b))).collect();
+        for (weights, column) in [(Some(&weights[..]), "3"), (None, "none")] {
+            let graph = Graph::from_ids(&from, &to, weights, &Default::default()).unwrap();
+            let settings = [("weight_column", column)];
+            prop_assert_eq!(shown(&graph), shown(&parse(&text, &settings).unwrap()));
+        }
+    }
+
+    #[test]
     fn any_text_gives_a_graph_or_a_parse_error(body in "([0-3 ,;\t\n\r\"#%.a\\\\-]|\n|weight|from|to){0,30}") {
         let market = format!("%%MatrixMarket matrix coordinate real general\n{body}");
         for outcome in [parse(&body, &[]), parse(&body, &[("format", "metis")]), parse(market, &[])] {

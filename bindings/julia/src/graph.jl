@@ -56,8 +56,13 @@ function Graph(list::AbstractVector; weights = nothing, vertices = nothing, labe
     return graph_of(count_of("vertices", count), from, to, strengths; labels, keywords...)
 end
 
-ends(number::F, list::AbstractVector) where {F} =
-    Int[number(first(edge)) for edge in list], Int[number(last(edge)) for edge in list]
+function ends(number::F, list::AbstractVector)::NTuple{2,Vector{Int}} where {F}
+    from, to = buffer(Int, length(list)), buffer(Int, length(list))
+    for (place, edge) in enumerate(list)
+        from[place], to[place] = number(first(edge)), number(last(edge))
+    end
+    return from, to
+end
 
 Graph(adjacency::AbstractMatrix; keywords...) = Graph(sparse(adjacency)::SparseMatrixCSC; keywords...)
 

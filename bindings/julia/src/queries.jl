@@ -8,21 +8,10 @@ The kernel's entries among some items, in the order given.
 function submatrix(kernel::Kernel, items::Any)::Matrix{Float64}
     numbers = item_numbers(kernel, items)
     out = buffer(Float64, length(numbers), length(numbers))
-    @checked kdpp_kernel_submatrix(
+    @checked kdpp_kernel_submatrix_by_columns(
         kernel::Handle, numbers::Sizes, length(numbers)::Csize_t, out::Ptr{Float64}, length(out)::Csize_t,
     )
-    return transpose_square!(out)
-end
-
-"Swaps rows and columns in place, by tiles that fit in the cache."
-function transpose_square!(matrix::Matrix{Float64})::Matrix{Float64}
-    count, tile = size(matrix, 1), 16
-    for left in 1:tile:count, top in left:tile:count
-        for column in left:min(left + tile - 1, count), row in max(top, column + 1):min(top + tile - 1, count)
-            @inbounds matrix[row, column], matrix[column, row] = matrix[column, row], matrix[row, column]
-        end
-    end
-    return matrix
+    return out
 end
 
 Base.Matrix(kernel::Kernel)::Matrix{Float64} = submatrix(kernel, :)

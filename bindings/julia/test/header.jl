@@ -2,6 +2,8 @@
 const UNNEEDED = [
     "last_error" => "last_error_from_one",
     "graph_from_edges" => "graph_from_labelled_edges",
+    "graph_from_ids" => "graph_from_labelled_edges",
+    "kernel_submatrix" => "kernel_submatrix_by_columns",
     "kernel_callback" => "kernel_batch_callback",
     "registry_add" => "registry_load",
     ("kernel_$name" => "kernel_new" for name in kernels() if !(name in KDPP.TABLE_KERNELS))...,

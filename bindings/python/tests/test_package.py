@@ -72,6 +72,8 @@ def test_every_function_of_the_header_is_reachable(root):
         "kdpp_kernel_callback",
         "kdpp_registry_add",
         "kdpp_graph_from_edges",
+        "kdpp_graph_from_ids",
+        "kdpp_kernel_submatrix_by_columns",
         "kdpp_last_error_from_one",
     }
     assert declared - used == unneeded

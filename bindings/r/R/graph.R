@@ -11,22 +11,30 @@ kdpp_graph <- function(data = NULL, ..., text = NULL) {
   options$weight_column <- NULL
   edges <- edges_of(data, column)
   weights <- if (!is.null(edges$weight)) as_reals(edges$weight, "the weights")
+  options <- call_options("graph_from_edges", options)
   state <- new_state(layout = edges$layout)
-  ends <- lapply(edges[c("from", "to")], as.integer)
-  graph <- .Call(
-    C_graph_from_edges, edges$size, ends$from, ends$to, weights, edges$labels,
-    call_options("graph_from_labelled_edges", options), state
-  )
+  graph <- if (is.null(edges$size) && is.integer(edges$from)) {
+    .Call(C_graph_from_ids, edges$from, edges$to, weights, options, state)
+  }
+  are_ids <- !is.null(graph)
+  if (!are_ids) {
+    if (is.null(edges$size)) edges <- numbered_ends(edges)
+    edges[c("from", "to")] <- lapply(edges[c("from", "to")], as.integer)
+    graph <- .Call(
+      C_graph_from_edges, edges$size, edges$from, edges$to, weights, edges$labels, options, state
+    )
+  }
   dropped <- .Call(C_graph_counts, graph)[["edges"]] < length(edges$from)
-  if (dropped && is.null(edges$unordered)) state$given <- ends
+  if (dropped && is.null(edges$unordered)) state$given <- c(edges[c("from", "to")], are_ids = are_ids)
   graph
 }
 
 # Each edge's number in the igraph or table, as text, if loops or repeats have made that another.
 given_edge_numbers <- function(graph) {
   state <- .Call(C_handle_state, graph)
-  if (!is.null(state$given)) {
-    state$rows <- as.character(.Call(C_graph_rows, graph, state$given$from, state$given$to))
+  given <- state$given
+  if (!is.null(given)) {
+    state$rows <- as.character(.Call(C_graph_rows, graph, given$from, given$to, given$are_ids))
     state$given <- NULL
   }
   state$rows
@@ -44,6 +52,7 @@ read_graph <- function(file, text, options) {
   )
 }
 
+# A list of `from`, `to` and `weight`. It has a `size` if the ends are vertices, and not ids.
 edges_of <- function(data, column) {
   if (inherits(data, "igraph")) return(igraph_edges(data, column))
   if (is.data.frame(data)) return(table_edges(data, column))
@@ -51,7 +60,7 @@ edges_of <- function(data, column) {
     abort("a graph must be a path, an igraph, a data frame or a matrix, not ", described(data))
   }
   if (is.character(data) || nrow(data) != ncol(data) && ncol(data) %in% 2:3) {
-    return(table_edges(as.data.frame(as.matrix(data)), column))
+    return(table_edges(as_table(as.matrix(data)), column))
   }
   adjacency_edges(data, column)
 }
@@ -84,30 +93,24 @@ table_edges <- function(table, column) {
   if (length(ends) < 2) ends <- 1:2
   # R's names for a table that has no header.
   if (is.null(column) && identical(names(table)[1:3], c("V1", "V2", "V3"))) column <- 3
-  edges <- numbered_ends(table[[ends[1]]], table[[ends[2]]])
-  c(edges, list(size = length(edges$labels), weight = chosen_weights(table, column)))
+  from <- table[[ends[1]]]
+  to <- table[[ends[2]]]
+  are_numbers <- is.numeric(from) && is.numeric(to)
+  weight <- chosen_weights(table, column)
+  c(id_columns(from = from, to = to), list(weight = weight, are_numbers = are_numbers))
 }
 
-# Vertices are numbered as in a file: whole ids in ascending order, others by first appearance.
-numbered_ends <- function(from, to) {
-  ids <- id_columns(from = from, to = to)
+# For ids that the library does not take. As in a file, whole ones come in ascending order unless one
+# is negative, and others by first appearance.
+numbered_ends <- function(edges) {
+  ids <- edges[c("from", "to")]
   if (anyNA(ids, recursive = TRUE)) {
     abort("row ", which(is.na(ids$from) | is.na(ids$to))[1], " of the graph lacks a vertex")
   }
-  least <- if (is.integer(ids$from)) min(ids$from, ids$to, 1L) else -1
-  largest <- if (least >= 0) max(ids$from, ids$to, 0L)
-  if (isTRUE(largest < 8 * length(from))) {
-    # Counting is ten times faster than matching.
-    if (least == 0) ids <- lapply(ids, `+`, 1L)
-    used <- tabulate(ids$from, largest + 1) + tabulate(ids$to, largest + 1) > 0
-    labels <- which(used)
-    if (max(labels) > length(labels)) ids <- lapply(ids, function(end) cumsum(used)[end])
-    return(c(ids, list(labels = labels - (least == 0))))
-  }
   labels <- unique(as.vector(rbind(ids$from, ids$to)))
-  values <- if (is.numeric(from) && is.numeric(to)) as.double(labels) else -1
+  values <- if (edges$are_numbers) as.double(labels) else -1
   if (all(values >= 0 & values == trunc(values))) labels <- labels[order(values)]
-  c(lapply(ids, match, labels), list(labels = labels))
+  c(lapply(ids, match, labels), list(labels = labels, size = length(labels)))
 }
 
 adjacency_edges <- function(x, column) {

@@ -12,8 +12,13 @@ kernel_state <- function(kernel) {
 all_items <- function(kernel) seq_len(.Call(C_kernel_size, kernel))
 
 labels_of <- function(kernel, items, state = kernel_state(kernel)) {
-  if (!is.null(state$labels)) return(state$labels[.Call(C_kernel_sources, kernel, items)])
-  labels <- .Call(C_kernel_labels, kernel, items)
+  if (!is.null(state$labels)) {
+    are_sources <- is.null(state$tree) && is.null(state$parent)
+    return(state$labels[if (are_sources) items else .Call(C_kernel_sources, kernel, items)])
+  }
+  # Their draws are so large that looking for labels would take as long as drawing.
+  is_bare <- state$type == "ascents" || items_are_edges(state)
+  labels <- if (!is_bare) .Call(C_kernel_labels, kernel, items)
   # As the rows of a data frame do, items that were renumbered keep their old numbers as names.
   if (is.null(labels) && !is.null(state$renumbered)) {
     labels <- as.character(.Call(C_kernel_sources, kernel, items))

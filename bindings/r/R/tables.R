@@ -55,6 +55,11 @@ numeric_columns <- function(x, what) {
   x
 }
 
+as_table <- function(x) {
+  if (!is.numeric(x) || is.object(x)) return(as.data.frame(x))
+  list2DF(`names<-`(.Call(C_matrix_columns, x), names(as.data.frame(x[0, , drop = FALSE]))))
+}
+
 # The place of the first column with one of these names, in any letter case.
 column_named <- function(x, names) {
   place <- which(tolower(trimws(names(x))) %in% names)

@@ -11,6 +11,7 @@ test_that("every function of the header is wrapped, or not needed", {
   not_needed <- c(
     "kdpp_last_error", # R counts from 1.
     "kdpp_graph_from_edges", # The form with labels does the same.
+    "kdpp_kernel_submatrix", # R's matrices go by columns.
     "kdpp_kernel_callback", # R functions take whole batches.
     "kdpp_registry_add" # It takes C functions, which come to R as a plugin.
   )

@@ -1,6 +1,7 @@
 /* Between R's vectors and C's arrays. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "shim.h"
 
@@ -23,8 +24,6 @@ uint64_t random_uint63(void) {
   return value;
 }
 
-size_t *new_items(size_t count) { return (size_t *)R_alloc(count + 1, sizeof(size_t)); }
-
 size_t *items_from(SEXP integers) {
   size_t count = XLENGTH(integers), *items = new_items(count);
   const int *from_one = INTEGER_RO(integers);
@@ -33,7 +32,7 @@ size_t *items_from(SEXP integers) {
 }
 
 SEXP items_to(const size_t *items, size_t count) {
-  SEXP integers = Rf_allocVector(INTSXP, count);
+  SEXP integers = new_vector(INTSXP, count);
   int *from_one = INTEGER(integers);
   for (size_t i = 0; i < count; i++) {
     from_one[i] = items[i] == SIZE_MAX ? NA_INTEGER : (int)items[i] + 1;
@@ -80,6 +79,15 @@ const char *const *texts_or_null(SEXP strings) {
 
 SEXP text_to(const char *text) { return text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING; }
 
-SEXP new_element(SEXP list, int place, SEXPTYPE type, size_t length) {
-  return SET_VECTOR_ELT(list, place, Rf_allocVector(type, length));
+/* The columns of a numeric matrix. R's own subsetting takes ten times as long. */
+SEXP r_matrix_columns(SEXP matrix) {
+  const size_t rows = Rf_nrows(matrix), width = Rf_isReal(matrix) ? sizeof(double) : sizeof(int);
+  SEXP columns = PROTECT(Rf_allocVector(VECSXP, Rf_ncols(matrix)));
+  for (int place = 0; place < Rf_length(columns); place++) {
+    SEXP column = new_element(columns, place, TYPEOF(matrix), rows);
+    const char *values = DATAPTR_RO(matrix);
+    if (rows) memcpy(values_of(column), values + place * rows * width, rows * width);
+  }
+  UNPROTECT(1);
+  return columns;
 }

@@ -12,14 +12,14 @@ static SEXP design_made(SEXP points, const size_t *levels, kdpp_status status) {
 }
 
 SEXP r_design_draw(SEXP sampler, SEXP k, SEXP dimensions) {
-  SEXP points = PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(k), Rf_asInteger(dimensions)));
+  SEXP points = PROTECT(new_matrix(REALSXP, Rf_asInteger(k), Rf_asInteger(dimensions)));
   size_t area = XLENGTH(points), *levels = new_items(area);
   kdpp_sampler *source = handle_of(sampler, SAMPLER)->as.sampler;
   return design_made(points, levels, kdpp_sampler_draw_design(source, levels, REAL(points), area));
 }
 
 SEXP r_design_best(SEXP kernel, SEXP k, SEXP dimensions, SEXP seed, SEXP options) {
-  SEXP points = PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(k), Rf_asInteger(dimensions)));
+  SEXP points = PROTECT(new_matrix(REALSXP, Rf_asInteger(k), Rf_asInteger(dimensions)));
   size_t area = XLENGTH(points), *levels = new_items(area);
   uint64_t start = Rf_isNull(seed) ? random_uint63() : uint64_from(seed);
   return design_made(points, levels,

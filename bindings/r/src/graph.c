@@ -1,4 +1,6 @@
 /* Graphs. */
+#include <stdlib.h>
+
 #include "shim.h"
 
 static const double BYTES_AN_ELEMENT = 48;
@@ -32,6 +34,21 @@ SEXP r_graph_from_edges(SEXP vertices, SEXP from, SEXP to, SEXP weights, SEXP la
                                size_from(vertices), XLENGTH(from), items_from(from), items_from(to),
                                reals_or_null(weights), texts_or_null(labels), options_of(options),
                                graph_in(graph)));
+}
+
+/* NULL if an id is negative or NA. */
+SEXP r_graph_from_ids(SEXP from, SEXP to, SEXP weights, SEXP options, SEXP state) {
+  const int *first = INTEGER_RO(from), *second = INTEGER_RO(to);
+  const size_t count = XLENGTH(from);
+  SEXP graph = PROTECT(handle_new(GRAPH, state));
+  kdpp_status status = kdpp_graph_from_ids(count, first, second, reals_or_null(weights),
+                                           options_of(options), graph_in(graph));
+  for (size_t edge = 0; status == KDPP_INVALID_ARGUMENT && edge < count; edge++) {
+    if (first[edge] >= 0 && second[edge] >= 0) continue;
+    UNPROTECT(1);
+    return R_NilValue;
+  }
+  return graph_made(graph, status);
 }
 
 SEXP r_graph_counts(SEXP pointer) {
@@ -73,13 +90,19 @@ SEXP r_graph_edges(SEXP pointer) {
   return table;
 }
 
+static int as_given(const kdpp_graph *graph, size_t vertex, bool is_id) {
+  return is_id ? atoi(kdpp_graph_label(graph, vertex)) : (int)vertex + 1;
+}
+
 /* Each edge's row among those given, whose order the graph keeps. */
-SEXP r_graph_rows(SEXP pointer, SEXP from, SEXP to) {
+SEXP r_graph_rows(SEXP pointer, SEXP from, SEXP to, SEXP are_ids) {
   const kdpp_graph *graph = *graph_in(pointer);
+  const bool is_id = Rf_asLogical(are_ids);
   const int *first = INTEGER_RO(from), *second = INTEGER_RO(to), given = Rf_length(from);
   SEXP rows = Rf_allocVector(INTSXP, kdpp_graph_edges(graph));
   for (int edge = 0, row = 0; edge < Rf_length(rows); edge++) {
-    int a = (int)kdpp_graph_edge_from(graph, edge) + 1, b = (int)kdpp_graph_edge_to(graph, edge) + 1;
+    int a = as_given(graph, kdpp_graph_edge_from(graph, edge), is_id);
+    int b = as_given(graph, kdpp_graph_edge_to(graph, edge), is_id);
     while (row < given && (first[row] != a || second[row] != b)) row++;
     INTEGER(rows)[edge] = ++row;
   }

@@ -140,27 +140,11 @@ SEXP r_kernel_info(SEXP kernel, SEXP name) {
   return values;
 }
 
-/* Transposes a square matrix in place, in tiles that stay in the cache. */
-static void transpose(double *values, size_t size) {
-  enum { TILE = 16 };
-  for (size_t top = 0; top < size; top += TILE) {
-    size_t bottom = top + TILE < size ? top + TILE : size;
-    for (size_t j = top + 1; j < size; j++) {
-      for (size_t i = top; i < bottom && i < j; i++) {
-        double above = values[i * size + j];
-        values[i * size + j] = values[j * size + i];
-        values[j * size + i] = above;
-      }
-    }
-  }
-}
-
 SEXP r_kernel_submatrix(SEXP kernel, SEXP items) {
   int count = Rf_length(items);
-  SEXP matrix = PROTECT(Rf_allocMatrix(REALSXP, count, count));
-  check(kdpp_kernel_submatrix(kernel_of(kernel), items_from(items), count, REAL(matrix),
-                              XLENGTH(matrix)));
-  transpose(REAL(matrix), count);
+  SEXP matrix = PROTECT(new_matrix(REALSXP, count, count));
+  check(kdpp_kernel_submatrix_by_columns(kernel_of(kernel), items_from(items), count, REAL(matrix),
+                                         XLENGTH(matrix)));
   UNPROTECT(1);
   return matrix;
 }

@@ -50,7 +50,7 @@ SEXP r_log_inclusion(SEXP kernel, SEXP items, SEXP options) {
 
 SEXP r_covariance(SEXP kernel, SEXP items, SEXP options) {
   int count = Rf_length(items);
-  SEXP matrix = PROTECT(Rf_allocMatrix(REALSXP, count, count));
+  SEXP matrix = PROTECT(new_matrix(REALSXP, count, count));
   check(kdpp_kernel_covariance(kernel_of(kernel), items_from(items), count, options_of(options),
                                REAL(matrix), XLENGTH(matrix)));
   UNPROTECT(1);

@@ -15,6 +15,7 @@
   X(registry_names, 0)          \
   X(registry_load, 1)           \
   X(version, 0)                 \
+  X(matrix_columns, 1)          \
   X(tree_read, 3)               \
   X(tree_parse, 3)              \
   X(tree_from_parents, 4)       \
@@ -28,10 +29,11 @@
   X(graph_read, 3)              \
   X(graph_parse, 3)             \
   X(graph_from_edges, 7)        \
+  X(graph_from_ids, 5)          \
   X(graph_counts, 1)            \
   X(graph_vertices, 1)          \
   X(graph_edges, 1)             \
-  X(graph_rows, 3)              \
+  X(graph_rows, 4)              \
   X(graph_find, 2)              \
   X(graph_nearest, 2)           \
   X(graph_commute_time, 3)      \

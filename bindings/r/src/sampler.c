@@ -62,7 +62,7 @@ SEXP r_sampler_draw(SEXP pointer, SEXP k) {
 SEXP r_sampler_draw_many(SEXP sampler, SEXP k, SEXP draws) {
   enum { BAND = 64 };
   size_t rows = size_from(draws), columns = size_from(k);
-  SEXP matrix = PROTECT(Rf_allocMatrix(INTSXP, (int)rows, (int)columns));
+  SEXP matrix = PROTECT(new_matrix(INTSXP, (int)rows, (int)columns));
   size_t *items = new_items(rows * columns);
   check(kdpp_sampler_draw_many(sampler_of(sampler), rows, items, rows * columns));
   int *out = INTEGER(matrix);
@@ -86,7 +86,7 @@ SEXP r_sampler_log_probability(SEXP sampler, SEXP items) {
 }
 
 SEXP r_sampler_inclusion(SEXP sampler) {
-  SEXP shares = PROTECT(Rf_allocVector(REALSXP, kdpp_kernel_size(kernel_of(sampler))));
+  SEXP shares = PROTECT(new_vector(REALSXP, kdpp_kernel_size(kernel_of(sampler))));
   check(kdpp_sampler_inclusion(sampler_of(sampler), REAL(shares), XLENGTH(shares)));
   UNPROTECT(1);
   return shares;

@@ -70,12 +70,21 @@ kdpp_kernel **kernel_in(SEXP pointer);
 /* Finishes a kernel whose constructor returned `status`, and unprotects the pointer. */
 SEXP kernel_made(SEXP pointer, kdpp_status status);
 
-/* convert.c: R counts from 1 and the library from 0. Arrays last until the routine returns. */
+/* room.c: arrays last until the routine returns. Vectors hold integers, reals or strings. */
+
+size_t *new_items(size_t count);
+SEXP new_vector(SEXPTYPE type, size_t length);
+SEXP new_matrix(SEXPTYPE type, int rows, int columns);
+/* Puts a new vector in a list, which protects it. */
+SEXP new_element(SEXP list, int place, SEXPTYPE type, size_t length);
+/* Of integers or reals. */
+void *values_of(SEXP numbers);
+
+/* convert.c: R counts from 1 and the library from 0. */
 
 size_t size_from(SEXP number);
 uint64_t uint64_from(SEXP number_or_digits);
 uint64_t random_uint63(void);
-size_t *new_items(size_t count);
 size_t *items_from(SEXP integers);
 /* SIZE_MAX, the library's "none", becomes NA. */
 SEXP items_to(const size_t *items, size_t count);
@@ -86,7 +95,5 @@ const char *path_from(SEXP string);
 const char *const *texts_or_null(SEXP strings);
 /* NA for NULL. */
 SEXP text_to(const char *text);
-/* Puts a new vector in a list, which protects it. */
-SEXP new_element(SEXP list, int place, SEXPTYPE type, size_t length);
 
 #endif

@@ -126,6 +126,29 @@ pub unsafe extern "C" fn kdpp_graph_from_labelled_edges(
     }
 }
 
+/// kdpp_graph_from_edges for ends that are ids, which may have gaps. As in a file, the ids that occur
+/// become the vertices, in ascending order, and their labels. Fails on a negative id. O(edges) if
+/// the ids are dense, and otherwise O(edges + vertices × log vertices).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kdpp_graph_from_ids(
+    edges: usize,
+    from: *const i32,
+    to: *const i32,
+    weight: *const f64,
+    options: *const kdpp_options,
+    out: *mut *mut kdpp_graph,
+) -> kdpp_status {
+    // SAFETY: the contract.
+    unsafe {
+        creating(out, || {
+            let options = EdgeOptions::from_options(&given(options))?;
+            let (from, to) = (array(from, edges, "from")?, array(to, edges, "to")?);
+            let weights = optional_array(weight, edges, "weight")?;
+            Ok(kdpp_graph(Arc::new(Graph::from_ids(from, to, weights, &options)?)))
+        })
+    }
+}
+
 /// Frees a graph, or nothing if it is NULL. Its kernels keep their own share of it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kdpp_graph_free(graph: *mut kdpp_graph) {

@@ -15,6 +15,7 @@ pub(super) const CALLS: &[Call] = &[
     ("graph_parse", ReadOptions::OPTIONS),
     ("graph_from_edges", EdgeOptions::OPTIONS),
     ("graph_from_labelled_edges", EdgeOptions::OPTIONS),
+    ("graph_from_ids", EdgeOptions::OPTIONS),
     ("graph_nearest", &[]),
     ("graph_commute_time", &[]),
 ];

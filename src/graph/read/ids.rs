@@ -1,7 +1,5 @@
-//! Turning a file's ids into vertices: in ascending order if all are whole numbers, and otherwise
-//! by first appearance.
-
-use std::fmt::Write;
+//! Turning ids into vertices: in ascending order if all are whole numbers, and otherwise by first
+//! appearance.
 
 use super::Listing;
 use super::lines::whole_number;
@@ -50,10 +48,29 @@ impl Ids {
         }
     }
 
+    /// The ids in two lists of numbers from 0 to `bound`, if they are dense enough to stand for
+    /// themselves.
+    pub fn of_numbers(lists: [&[i32]; 2], bound: i32) -> Result<Option<Self>> {
+        let limit = bound as usize + 1;
+        if limit > 16 * lists[0].len() {
+            return Ok(None);
+        }
+        let mut seen = memory::zeroed(limit)?;
+        lists.iter().for_each(|list| list.iter().for_each(|&id| seen[id as usize] = true));
+        Ok(Some(Self::Small { seen, limit: limit as u64 }))
+    }
+
     /// Renumbers `edges` from provisional numbers to vertices.
     pub fn settle(self, mut edges: Edges) -> Result<Listing> {
         let (vertex_of, labels) = match self {
             Self::Small { seen, .. } => {
+                // Most lists use every id from 0 or from 1, which needs no table.
+                let first = seen.iter().take_while(|&&seen| !seen).count();
+                let end = first + seen[first..].iter().take_while(|&&seen| seen).count();
+                if !seen[end..].contains(&true) {
+                    edges.ends.as_flattened_mut().iter_mut().for_each(|end| *end -= first as u32);
+                    return Ok(Listing { edges, labels: decimal(first as u32..end as u32)? });
+                }
                 let mut count = 0;
                 let rank = |&seen: &bool| {
                     count += u32::from(seen);
@@ -102,12 +119,10 @@ fn ascending(ids: &Labels) -> Result<(Vec<u32>, Labels)> {
 
 /// Numbers as labels.
 pub(super) fn decimal(numbers: impl Iterator<Item = u32>) -> Result<Labels> {
-    let (mut labels, mut label) = (Labels::default(), String::new());
+    let (count, mut digits) = (numbers.size_hint().0, itoa::Buffer::new());
+    let mut labels = Labels::with_capacity(count, count * digits.format(count).len())?;
     for number in numbers {
-        label.clear();
-        // Writing to a string cannot fail.
-        let _ = write!(label, "{number}");
-        labels.push(&label)?;
+        labels.push(digits.format(number))?;
     }
     Ok(labels)
 }

@@ -1,6 +1,7 @@
-//! Reading a graph from a file or from memory.
+//! Reading a graph whose vertices have ids, from a file or from memory.
 
 mod edge_list;
+mod id_lists;
 mod ids;
 mod lines;
 mod matrix_market;
@@ -8,8 +9,8 @@ mod metis;
 
 use std::path::Path;
 
-use super::edges::Edges;
-use super::{Format, Graph, ReadOptions, WeightColumn};
+use super::edges::{Edges, check_lists};
+use super::{EdgeOptions, Format, Graph, ReadOptions, WeightColumn};
 use crate::error::{Error, Result, ensure};
 use crate::input::Text;
 use crate::labels::Labels;
@@ -32,6 +33,20 @@ impl Graph {
     pub fn parse(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Self> {
         let work = options.edges.control.start();
         from_text(Text::from_memory(bytes.as_ref(), &work)?, options, &work)
+    }
+
+    /// A graph whose edge i joins the ids `from[i]` and `to[i]`, which must not be negative. As in
+    /// a file, the ids that occur become the vertices, in ascending order, and their labels.
+    pub fn from_ids(
+        from: &[i32],
+        to: &[i32],
+        weights: Option<&[f64]>,
+        options: &EdgeOptions,
+    ) -> Result<Self> {
+        check_lists(from, to, weights)?;
+        let work = options.control.start();
+        let Listing { edges, labels } = id_lists::read([from, to], weights, options, &work)?;
+        Self::assemble(labels.len(), edges, labels, options.repeats, &work)
     }
 }
 

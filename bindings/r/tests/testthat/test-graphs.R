@@ -61,6 +61,9 @@ test_that("whole ids are sorted and written in full", {
   expect_identical(labels_from(c(100000, 4), c(0, 4)), c("0", "4", "100000"))
   expect_identical(labels_from(c(9, 4), c(-2147483647, 9)), c("9", "-2147483647", "4"))
   expect_identical(labels_from(c(9, 4), c(0.5, 9)), c("9", "0.5", "4"))
+  expect_identical(graph_edges(cbind(to = 1:4, from = 2:5))$from, 2:5)
+  expect_identical(graph_edges(cbind(1:4, 2:5, 4:1))$weight, c(4, 3, 2, 1))
+  expect_refused(kdpp_graph(cbind(1:3, c(2L, NA, 1L))), "row 2")
   expect_identical(graph_edges(data.frame(from = c(9, 4), to = c(0, 9)))$from, c(3L, 2L))
 })
 
@@ -69,6 +72,8 @@ test_that("edges that were renumbered are named by their rows", {
   expect_named(kdpp_sample(repeated, type = "spanning_tree"), c("2", "4"))
   mixed <- data.frame(from = c(1, 3, 2, 2), to = c(2, 2, 1, 3), weight = c(0, 1, 1, 1))
   expect_named(kdpp_sample(mixed, type = "spanning_tree"), c("2", "3"))
+  expect_named(kdpp_sample(10 * repeated, type = "spanning_tree"), c("2", "4"))
+  expect_named(kdpp_sample(-repeated, type = "spanning_tree"), c("2", "4"))
   expect_refused(kdpp_graph(cbind(1:2, 3:4)), "could be")
 })
 

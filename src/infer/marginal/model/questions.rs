@@ -43,9 +43,20 @@ pub fn covariance(
     control: &Control,
 ) -> Result<Vec<f64>> {
     kernel.check_items("items", items)?;
-    let marginal = matrix_of(&*to_marginal(kernel, control)?, items, &start(kernel, control)?)?;
-    let own = |i: usize, j: usize| if items[i] == items[j] { marginal[(i, i)] } else { 0.0 };
-    Ok(Square::from_fn(items.len(), |i, j| own(i, j) - marginal[(i, j)] * marginal[(j, i)])?.values)
+    let marginal = to_marginal(kernel, control)?;
+    let mut matrix = matrix_of(&*marginal, items, &start(kernel, control)?)?;
+    let of_pair = |is_same, k: f64, mirrored: f64| if is_same { k } else { 0.0 } - k * mirrored;
+    if !marginal.properties().symmetric {
+        let entry =
+            |i: usize, j: usize| of_pair(items[i] == items[j], matrix[(i, j)], matrix[(j, i)]);
+        return Ok(Square::from_fn(items.len(), entry)?.values);
+    }
+    for (row, item) in items.iter().enumerate() {
+        for (entry, other) in matrix.row_mut(row).iter_mut().zip(items) {
+            *entry = of_pair(item == other, *entry, *entry);
+        }
+    }
+    Ok(matrix.values)
 }
 
 /// The eigenvalues that are not 0, if they come without the whole matrix.
