@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define SEPARATORS ",; \t\r\n\""
+
 enum { MOST_BASKETS = 100000, MOST_ITEMS = 1000000, SHELVES = 5, ON_A_SHELF = 6 };
 
 typedef struct {
@@ -21,21 +23,20 @@ static void stop(const char *path, size_t line, const char *problem) {
 }
 
 static void read_baskets(const char *path, Baskets *baskets) {
-  static const char separators[] = ",; \t\r\n\"";
   FILE *file = fopen(path, "r");
   if (!file) stop(path, 1, "the file cannot be opened");
   char *text = NULL;
   size_t room = 0, length = 0;
   for (size_t line = 1; getline(&text, &room, file) >= 0; line++) {
     char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3);
-    if (start[strspn(start, "0123456789,; \t\r\n\"")]) {
+    if (start[strspn(start, "0123456789" SEPARATORS)]) {
       if (baskets->count) stop(path, line, "expected only item numbers");
       fprintf(stderr, "note: line %zu is taken for a title\n", line);
       continue;
     }
     char *end = strchr(start, '\r');
     if (end && end[1] && end[1] != '\n') stop(path, line, "lines must end with a line feed");
-    for (char *word = strtok(start, separators); word; word = strtok(NULL, separators)) {
+    for (char *word = strtok(start, SEPARATORS); word; word = strtok(NULL, SEPARATORS)) {
       size_t item = strtoul(word, NULL, 10);
       if (!item) stop(path, line, "items are numbered from 1");
       if (length == MOST_ITEMS || baskets->count == MOST_BASKETS) stop(path, line, "too long");

@@ -76,9 +76,9 @@ static double number(span field, char mark) {
   return length && !*end && isfinite(value) ? value : NAN;
 }
 
-static span field_of(span row, size_t column, const char *separator) {
-  while (column-- && row.start <= row.end) take(&row, separator);
-  return row.start <= row.end ? take(&row, separator) : (span){row.end, row.end};
+/* Takes a field off the front of a row, or an empty one if the row has run out. */
+static span next_field(span *row, const char *separator) {
+  return row->start <= row->end ? take(row, separator) : (span){row->end, row->end};
 }
 
 /* Fills `out`, if there is one, with a column's numbers `stride` apart, and counts them. */
@@ -117,14 +117,16 @@ int main(int argc, char **argv) {
 
   /* Keep the columns that are mostly numbers, each with the decimal mark that reads more. */
   double *values = allocate(n * width, sizeof *values);
-  span *fields = allocate(n, sizeof *fields);
+  span *fields = allocate(n, sizeof *fields), *unread = allocate(n, sizeof *unread);
+  span names = rows[header];
+  memcpy(unread, body, n * sizeof *body);
   char usual = *separator == ';' ? ',' : '.', other = usual == '.' ? ',' : '.';
   size_t d = 0, kept = 0;
   for (size_t column = 0; column < width; column++) {
-    for (size_t row = 0; row < n; row++) fields[row] = field_of(body[row], column, separator);
+    for (size_t row = 0; row < n; row++) fields[row] = next_field(&unread[row], separator);
+    span name = next_field(&names, separator);
     int is_other = read_column(fields, n, other, NULL, 0) > read_column(fields, n, usual, NULL, 0);
     if (2 * read_column(fields, n, is_other ? other : usual, values + d, width) <= n) continue;
-    span name = field_of(rows[header], column, separator);
     fprintf(stderr, "%s %.*s", d++ ? "," : "comparing by", (int)(name.end - name.start), name.start);
   }
   if (!d) stop(argv[1], "has no column of numbers");
@@ -150,6 +152,7 @@ int main(int argc, char **argv) {
   kdpp_sampler_free(sampler);
   kdpp_kernel_free(kernel);
   free(items);
+  free(unread);
   free(fields);
   free(values);
   free(rows);
