@@ -65,6 +65,24 @@ fn all_but_a_few_items_follow_the_law() {
     }
 }
 
+/// Items are alike within five groups but for `own`, so a group's minor is Π own × (1 + Σ 1/own).
+#[test]
+fn all_but_two_nearly_equal_items_follow_the_law() {
+    const ITEMS: usize = 20;
+    let own = |item: usize| (1 + item % 3) as f64 * 2f64.powi(-31);
+    let entries = matrix(ITEMS, |i, j| f64::from(i % 5 == j % 5) + f64::from(i == j) * own(i));
+    let weight = |set: &[usize]| -> f64 {
+        let group = |group| set.iter().filter(move |&&item| item % 5 == group).map(|&i| own(i));
+        let minor =
+            |at| group(at).product::<f64>() * (1.0 + group(at).map(f64::recip).sum::<f64>());
+        (0..5).map(minor).product()
+    };
+    let options = SamplerOptions { draws: 60_000, ..by("lu") };
+    let kernel = dense(&entries, Likelihood, true).unwrap();
+    let law = enumerate_weights(ITEMS, Some(ITEMS - 2), &options, weight);
+    assert_draws_follow(&mut sampler(&kernel, Some(ITEMS - 2), &options).unwrap(), &law, 60_000);
+}
+
 #[test]
 fn many_items_have_the_inclusion_that_eigenvalues_give() {
     let entries = accretive(90, 4);

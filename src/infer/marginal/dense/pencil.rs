@@ -149,8 +149,11 @@ impl Pencil {
     }
 
     /// L, which holds the moves from the empty set; or those from the `full` set, which are its
-    /// inverse. It is `None` if solving for it would magnify rounding more than `most_growth` times.
+    /// inverse. It is `None` if solving for it would magnify rounding over `most_growth` times.
     pub fn likelihood(&self, full: bool, most_growth: f64, work: &Work) -> Result<Option<Square>> {
+        if full && self.symmetric && self.form == Form::Likelihood {
+            return self.definite_inverse(work);
+        }
         let found = self.moves(&memory::filled(self.matrix.size, full)?, work)?;
         let Some((mut matrix, mixture)) = found.filter(|(_, mixture)| mixture.is_sound()) else {
             return Ok(None);
@@ -163,6 +166,17 @@ impl Pencil {
         let log_scales = memory::collected(mixture.rows.iter().map(|scale| scale.ln()))?;
         unbalance(&mut matrix, &log_scales, self.symmetric, work)?;
         Ok(Some(matrix))
+    }
+
+    /// Through a Cholesky factor, which magnifies rounding only by the root of what a solve would.
+    fn definite_inverse(&self, work: &Work) -> Result<Option<Square>> {
+        let mut inverse = Square::zeros(self.matrix.size)?;
+        let is_sound = self.matrix.invert_definite(&mut inverse, work)?.is_some()
+            && inverse
+                .diagonal()
+                .zip(self.matrix.diagonal())
+                .all(|(x, l)| x * l * LEAST_SOUND < 1.0);
+        Ok(is_sound.then_some(inverse))
     }
 }
 
