@@ -60,6 +60,17 @@ fn a_smooth_kernel_is_sampled_under_an_envelope() {
     assert_inclusion(&gaussian(400, 1, 0.5), 6, &options, 1500);
 }
 
+/// Dropping a cluster's only item blunts the envelope, so rounds are cut short around such steps.
+#[test]
+fn tight_clusters_are_sampled_in_broken_rounds() {
+    let (centres, noise) = (uniform(12 * 3, 1), uniform(240 * 3, 2));
+    let rows = Vec::from_iter((0..240 * 3).map(|at| centres[at % 36] + 0.01 * noise[at]));
+    let kernel = points(&rows, 3, &Default::default());
+    let quality = Vec::from_iter((0..240).map(|item| 1.0 + f64::from(item % 5 == 0)));
+    let conditions = conditions(Some(&quality), &[], &[]);
+    assert_inclusion(&kernel, 20, &SamplerOptions { conditions, ..by("down-up") }, 800);
+}
+
 #[test]
 fn heavy_copies_do_not_stall_or_bend_the_chain() {
     let mut rows = centred(400 * 8, 1);

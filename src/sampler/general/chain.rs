@@ -110,6 +110,11 @@ impl Chain {
         self.members[item / 64] >> (item % 64) & 1 == 1
     }
 
+    /// The items that stay for the whole of this round.
+    pub fn core(&self) -> &[usize] {
+        &self.ordered[..self.core]
+    }
+
     /// Whether an item is in the set for the whole of this round.
     pub fn holds_in_core(&self, item: usize) -> bool {
         self.holds(item) && self.slots.iter().all(|&slot| self.items.get(slot) != Some(&item))

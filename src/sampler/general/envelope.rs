@@ -7,9 +7,8 @@
 
 use faer::Par;
 
-use super::alias::Alias;
+use super::ceilings::{Ceilings, Sharpened};
 use super::chain::Chain;
-use super::proposal::raised;
 use crate::error::Result;
 use crate::infer::general::{Screen, Survey, Weighted};
 use crate::kernel::user::spread;
@@ -23,16 +22,12 @@ pub(super) struct Envelope {
     entries: Vec<f64>,
     ridge: f64,
     /// Each item's c.
-    pub ceilings: Vec<f64>,
-    /// Proposes in proportion to (amplitude² c)^power.
-    pub alias: Alias,
-    /// The sum of those weights, over the sum without c.
-    pub share: f64,
+    ceilings: Ceilings,
 }
 
 impl Envelope {
     /// Takes k landmarks greedily from a spread of the items. O(n k²).
-    pub fn new(weighted: &Weighted, power: f64, k: usize, work: &Work) -> Result<Self> {
+    pub fn new(weighted: &Weighted, power: f64, k: usize, work: &Work) -> Result<Option<Self>> {
         let drawable = weighted.drawable_items()?;
         let count = ((1 << 25) / k).clamp(2 * k, 20 * k);
         let spread = spread(drawable.len(), count).map(|place| drawable[place]);
@@ -50,15 +45,19 @@ impl Envelope {
             work.tick("weighing every item", batch[0] as u64, n as u64)?;
             survey.above(batch, |_| 0.0)?.for_each(|(item, left)| ceilings[item] += left);
         }
-        let weight = |item: usize| raised(weighted.amplitude(item) * ceilings[item].sqrt(), power);
-        let plain: f64 = (0..n).map(|item| raised(weighted.amplitude(item), power)).sum();
-        let share = (0..n).map(weight).sum::<f64>() / plain;
-        let alias = Alias::new((0..n).map(weight))?;
-        Ok(Self { landmarks, entries, ridge, ceilings, alias, share })
+        let ceilings = Ceilings::new(weighted, power, ceilings)?;
+        Ok(ceilings.map(|ceilings| Self { landmarks, entries, ridge, ceilings }))
+    }
+
+    /// For the round that the chain has opened, if it beats the diagonal there.
+    pub fn sharpened(&self, chain: &mut Chain, power: f64) -> Result<Option<Sharpened<'_>>> {
+        let (ceilings, stretch) = (&self.ceilings, self.stretch(chain)?);
+        let gain = 1.0 / (ceilings.share * stretch.powf(power));
+        Ok((gain > 2.0).then_some(Sharpened { ceilings, stretch, gain }))
     }
 
     /// An upper bound on 1 + λ/τ for the chain's core, and so for every set of this round.
-    pub fn stretch(&self, chain: &mut Chain) -> Result<f64> {
+    fn stretch(&self, chain: &mut Chain) -> Result<f64> {
         linalg::reserve()?;
         let size = self.landmarks.len();
         chain.screen.load_all(&self.landmarks)?;

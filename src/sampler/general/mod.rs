@@ -2,10 +2,12 @@
 
 mod alias;
 pub(super) mod banded;
+mod ceilings;
 mod chain;
 mod down_up;
 mod envelope;
 mod length;
+mod pace;
 pub(super) mod projection;
 mod proposal;
 mod restart;

@@ -4,6 +4,7 @@ use once_cell::sync::OnceCell;
 use rand::RngExt;
 
 use super::alias::{Alias, below};
+use super::ceilings::{Sharpened, Snapshot, raised};
 use super::chain::Chain;
 use super::envelope::Envelope;
 use crate::error::Result;
@@ -24,17 +25,8 @@ pub(super) struct Proposal {
     pub patience: usize,
     /// With this many proposals a step, an envelope is worth its cost.
     pub toil: usize,
-    envelope: OnceCell<Envelope>,
+    envelope: OnceCell<Option<Envelope>>,
     ranking: OnceCell<Ranking>,
-}
-
-/// An envelope that is in use for one round.
-#[derive(Clone, Copy)]
-pub(super) struct Sharpened<'a> {
-    envelope: &'a Envelope,
-    stretch: f64,
-    /// How many times likelier its proposals are to pass.
-    pub gain: f64,
 }
 
 /// The drawable items from the heaviest down, and the total weight from each one on.
@@ -45,11 +37,6 @@ struct Ranking {
 
 /// An item with its residual.
 pub(super) type Choice = Option<(usize, f64)>;
-
-/// A weight, from its root at a power of 1.
-pub(super) fn raised(root: f64, power: f64) -> f64 {
-    if power == 1.0 { root * root } else { root.powf(2.0 * power) }
-}
 
 /// A number that x in [0, 1] exceeds with probability x^power.
 #[inline]
@@ -81,18 +68,20 @@ impl Proposal {
         })
     }
 
+    /// Whether ceilings can help. A high power would wipe out their weights.
+    pub fn takes_ceilings(&self) -> bool {
+        self.power <= 8.0
+    }
+
     /// The envelope, if it beats the diagonal in the round that the chain has opened.
     pub fn sharpen(&self, chain: &mut Chain, work: &Work) -> Result<Option<Sharpened<'_>>> {
-        // A high power would wipe out the envelope's weights, and gains little from them.
-        if self.power > 8.0 {
-            return Ok(None);
-        }
-        let envelope = self
-            .envelope
-            .get_or_try_init(|| Envelope::new(&chain.weighted, self.power, chain.k, work))?;
-        let stretch = envelope.stretch(chain)?;
-        let gain = 1.0 / (envelope.share * stretch.powf(self.power));
-        Ok((gain > 2.0).then_some(Sharpened { envelope, stretch, gain }))
+        let make = || Envelope::new(&chain.weighted, self.power, chain.k, work);
+        let Some(envelope) = self.envelope.get_or_try_init(make)? else { return Ok(None) };
+        envelope.sharpened(chain, self.power)
+    }
+
+    pub fn snapshot(&self, chain: &mut Chain, work: &Work) -> Result<Option<Snapshot>> {
+        Snapshot::new(chain, self.power, work)
     }
 
     /// Screens `count` proposals against the chain's core.
@@ -108,9 +97,9 @@ impl Proposal {
             let (item, ceiling) = match (sharpened, &self.alias) {
                 (None, None) => (below(self.items, stream), 1.0),
                 (None, Some(alias)) => (alias.draw(stream), 1.0),
-                (Some(Sharpened { envelope, stretch, .. }), _) => {
-                    let item = envelope.alias.draw(stream);
-                    (item, stretch * envelope.ceilings[item])
+                (Some(Sharpened { ceilings, stretch, .. }), _) => {
+                    let item = ceilings.alias.draw(stream);
+                    (item, stretch * ceilings.values[item])
                 }
             };
             (item, (ceiling * random_bar(self.power, stream)).max(floor))

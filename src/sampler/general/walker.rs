@@ -2,47 +2,40 @@
 
 use std::sync::Arc;
 
+use super::ceilings::{Sharpened, Snapshot};
 use super::chain::Chain;
+use super::pace::{Pace, Tally};
 use super::proposal::{Choice, Proposal};
 use crate::error::{Result, ensure};
 use crate::infer::general::{Screen, Weighted};
 use crate::random::Stream;
 use crate::work::Work;
 
-/// A chain, and what it has learnt in this draw about how often proposals pass. That sets only
-/// the sizes of batches and rounds: each step has the same law whatever they are.
 pub(super) struct Walker {
     pub chain: Chain,
     /// The estimated seconds after which a trial is given up.
     pub budget: f64,
-
     /// The slots of the next steps.
     visits: Vec<usize>,
-    round_length: usize,
-    /// Recent counts of proposals by the diagonal (or their worth), of those that passed the screen, and of steps.
-    rates: [f64; 3],
-    /// The proposals since the last step.
+    pace: Pace,
+    /// The proposals since the last step, and whether they have been too many.
     waited: usize,
+    is_stuck: bool,
 }
 
 impl Walker {
     pub fn new(weighted: Arc<Weighted>, k: usize) -> Result<Self> {
         let chain = Chain::new(weighted, k)?;
         let visits = Vec::with_capacity(chain.round_length);
-        Ok(Self {
-            chain,
-            budget: f64::INFINITY,
-            visits,
-            round_length: 1,
-            rates: [1.0; 3],
-            waited: 0,
-        })
+        let pace = Pace::new(chain.weighted.drawable, chain.round_length);
+        Ok(Self { chain, budget: f64::INFINITY, visits, pace, waited: 0, is_stuck: false })
     }
 
     /// Starts again from the included items and `free`, and forgets everything else.
     pub fn reset(&mut self, free: &[usize]) {
         self.chain.reset(free);
-        (self.round_length, self.rates, self.waited) = (4, [1.0; 3], 0);
+        self.pace = Pace::new(self.chain.weighted.drawable, self.chain.round_length);
+        (self.waited, self.is_stuck) = (0, false);
     }
 
     /// Adds items one at a time until the set is full, and tells whether the rank allowed that.
@@ -62,25 +55,24 @@ impl Walker {
         work: &Work,
     ) -> Result<bool> {
         self.visits.clear();
-        let mut done = 0;
+        let (mut done, mut snapshot) = (0, None);
         while done < steps {
             work.tick("running the chain", done, steps)?;
             let is_in_time = self.budget == f64::INFINITY || self.chain.seconds() <= self.budget;
             ensure!(is_in_time, Unsupported, "a chain would be slower");
-            let stuck = self.waited >= proposal.patience;
-            let length =
-                if stuck { 1 } else { (steps - done).min(self.round_length as u64) as usize };
+            let length = if self.is_stuck { 1 } else { self.pace.round_length() };
+            let length = (steps - done).min(length as u64) as usize;
             while self.visits.len() < length {
                 self.visits.push(slot_of(done + self.visits.len() as u64, stream));
             }
             self.chain.open(&self.visits[..length], work)?;
-            let taken = if stuck {
+            let taken = if self.is_stuck {
                 if !self.force_step(proposal, stream, work)? {
                     return Ok(false);
                 }
                 1
             } else {
-                self.round(length, proposal, stream, work)?
+                self.round(length, proposal, &mut snapshot, stream, work)?
             };
             self.visits.drain(..taken);
             done += taken as u64;
@@ -88,36 +80,77 @@ impl Walker {
         Ok(true)
     }
 
-    /// Takes up to `length` steps by rejection, and gives their number.
+    /// Takes up to `length` steps from the cheapest proposals, and gives their number.
     fn round(
         &mut self,
         length: usize,
         proposal: &Proposal,
+        snapshot: &mut Option<Snapshot>,
         stream: &mut Stream,
         work: &Work,
     ) -> Result<usize> {
+        let Self { chain, pace, .. } = self;
+        let toiling = self.waited.max(pace.proposals(1.0) as usize) >= proposal.toil;
+        let mut best = None;
+        if toiling && proposal.takes_ceilings() {
+            best = proposal.sharpen(chain, work)?;
+            if pace.shortens(best.map(|envelope| envelope.gain), length) {
+                return Ok(0);
+            }
+        }
+        let gain = |sharpened: Option<Sharpened>| sharpened.map_or(1.0, |own| own.gain);
+        snapshot.take_if(|old| !old.holds(chain) || old.sharpened().gain < gain(best));
+        let known = snapshot.as_ref().map(Snapshot::sharpened).or(best);
+        // While a set fills, a snapshot stays of use until it has grown by about half.
+        let lasting = (chain.k - chain.items.len()).min(chain.items.len() / 2).max(length);
+        if proposal.takes_ceilings() && pace.wants_snapshot(gain(known), lasting) {
+            *snapshot = proposal.snapshot(chain, work)?;
+            self.is_stuck = snapshot.is_none();
+        }
+        if self.is_stuck {
+            return Ok(0);
+        }
+        let best = snapshot.as_ref().map(Snapshot::sharpened).or(best);
+        let patience = match best {
+            Some(_) => {
+                let usual = pace.proposals(gain(best)).min(chain.weighted.drawable as f64 / 4.0);
+                proposal.patience.max(4 * usual as usize)
+            }
+            None => proposal.patience,
+        };
+        // Giving up sooner lets the next round try the envelope.
+        let limit = if toiling { patience } else { patience.min(4 * proposal.toil) };
+        let tally = self.reject(length, (proposal, best), limit, stream, work)?;
+        self.is_stuck = self.waited >= patience;
+        self.pace.record(tally, snapshot.is_some());
+        Ok(tally.steps as usize)
+    }
+
+    /// Takes up to `length` steps by rejection, until one has waited for `limit` proposals.
+    fn reject(
+        &mut self,
+        length: usize,
+        (proposal, sharpened): (&Proposal, Option<Sharpened>),
+        limit: usize,
+        stream: &mut Stream,
+        work: &Work,
+    ) -> Result<Tally> {
         let (mut taken, mut proposed, mut offered) = (0, 0, 0);
-        let toiling = self.waited.max((self.rates[0] / self.rates[2]) as usize) >= proposal.toil;
-        let sharpened = if toiling { proposal.sharpen(&mut self.chain, work)? } else { None };
-        let gain = sharpened.map_or(1.0, |sharpened| sharpened.gain);
-        let patience =
-            if toiling { proposal.patience } else { proposal.patience.min(4 * proposal.toil) };
+        let (gain, most) = match sharpened {
+            Some(sharpened) => (sharpened.gain, 2 * Screen::batch_for(self.chain.k)),
+            None => (1.0, Screen::most_for(self.chain.k)),
+        };
+        let (each, waste) = (self.pace.proposals(gain).max(1.0), self.pace.waste());
         self.chain.visit(self.visits[0]);
-        while taken < length && self.waited < patience {
+        while taken < length && self.waited < limit {
             work.tick("running the chain", 0, 0)?;
-            let [proposals, passed, steps] = self.rates;
-            let wanted = ((length - taken) as f64 * 1.1 + 1.0) * proposals / steps / gain;
-            let most = if sharpened.is_some() {
-                2 * Screen::batch_for(self.chain.k)
-            } else {
-                Screen::most_for(self.chain.k)
-            };
-            let count = (wanted as usize).max(self.waited / 2).max(2).min(most).min(patience);
+            let wanted = ((length - taken) as f64 * 1.1 + 1.0) * each;
+            let count = (wanted as usize).max(self.waited / 2).max(2).min(most).min(limit);
             proposal.screen(&mut self.chain, sharpened, count, stream)?;
             let (survivors, before) = (self.chain.screen.items.len(), taken);
             let mut used = 0;
             while used < survivors && taken < length {
-                let soon = ((length - taken) as f64 * 1.2 * passed / steps) as usize + 2;
+                let soon = ((length - taken) as f64 * 1.2 * waste) as usize + 2;
                 let soon = if length == 1 { 1 } else { soon };
                 if self.chain.offer(used, self.chain.screen.bars[used], soon, work)? {
                     taken += 1;
@@ -131,19 +164,7 @@ impl Walker {
             proposed += if used < survivors { count * used / survivors } else { count };
             offered += used;
         }
-        let news = [proposed as f64 * gain, offered as f64, taken as f64];
-        self.rates
-            .iter_mut()
-            .zip(news)
-            .for_each(|(rate, new)| *rate = (0.7 * *rate + new).max(0.1));
-        // A shorter round has a larger core, which screens better.
-        let waste = self.rates[1] / self.rates[2];
-        if waste > 8.0 {
-            self.round_length = self.round_length.div_ceil(2);
-        } else if waste < 4.0 {
-            self.round_length = self.chain.round_length.min(self.round_length * 3 / 2 + 1);
-        }
-        Ok(taken)
+        Ok(Tally { proposed: proposed as f64 * gain, offered: offered as f64, steps: taken as f64 })
     }
 
     /// Takes one step from the true residuals, and tells whether the slot is filled.
@@ -155,9 +176,8 @@ impl Walker {
     ) -> Result<bool> {
         let (chain, slot) = (&mut self.chain, self.visits[0]);
         // The next step is likely to be as hard, so it gets fewer proposals.
-        (self.round_length, self.waited) = (1, proposal.patience / 2);
-        self.rates[2] += 1.0;
-        let mut floor = chain.floor();
+        (self.waited, self.is_stuck) = (proposal.patience / 2, false);
+        let (mut floor, read) = (chain.floor(), chain.screen.spent.0);
         loop {
             let mut choice: Choice =
                 proposal.choose_past_the_heaviest(chain, floor, stream, work)?;
@@ -175,6 +195,7 @@ impl Walker {
                 }
                 None => return Ok(slot < chain.items.len()),
             }
+            self.pace.record_forced((chain.screen.spent.0 - read) / chain.items.len() as f64);
             return Ok(true);
         }
     }
