@@ -27,7 +27,7 @@ NOISE = 1e-3
 
 @dataclass
 class Timing:
-    """The fastest run of a job."""
+    """One run of a job."""
 
     seconds: float
     silence: float
@@ -49,11 +49,11 @@ def time_once(job: Job, budget: float, **options: str) -> Timing:
 
 
 def time_job(job: Job, budget: float, **options: str) -> Timing:
-    """The least of three runs, or one run of a long job."""
-    runs = [time_once(job, budget, **options)]
-    while len(runs) < 3 and runs[0].seconds < 0.2 and not runs[0].failure:
-        runs.append(time_once(job, budget, **options))
-    return min(runs, key=lambda run: run.seconds)
+    """The median of up to seven runs, as a draw's time is random, or one run of a long job."""
+    first = time_once(job, budget, **options)
+    more = 0 if first.failure or first.seconds > 0.2 else 2 if first.seconds > 0.02 else 6
+    runs = [first, *(time_once(job, budget, **options) for _ in range(more))]
+    return sorted(runs, key=lambda run: run.seconds)[more // 2]
 
 
 def measure(case: Case) -> tuple[list[str], list[str]]:
@@ -71,7 +71,8 @@ def measure(case: Case) -> tuple[list[str], list[str]]:
         # Forcing the method that `auto` chose shows what trying the others cost.
         for method in case.methods if auto.seconds > NOISE else ():
             forced = time_job(job, auto.seconds / GAP, method=method)
-            if not forced.failure and auto.seconds > GAP * forced.seconds:
+            is_quicker = not forced.failure and auto.seconds > GAP * forced.seconds
+            if is_quicker and case.is_rival(method):
                 flags.append(f"at {size:,}: {method} takes {duration(forced.seconds)}")
 
     growth = ""

@@ -1,5 +1,6 @@
 """What the sweep's cases are made of: library calls that can be watched and stopped."""
 
+import itertools
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ class Case:
     """The documented cost grows as this power of the size, logarithms aside."""
     methods: Sequence[str] = ()
     """The methods to force, beside `auto`."""
+    is_rival: Callable[[str], bool] = lambda _: True
+    """Whether a forced method's draws have the law, to the default tolerance."""
 
 
 class Stopwatch:
@@ -49,6 +52,7 @@ class Stopwatch:
 
 
 STOPWATCH = Stopwatch()
+SEEDS = itertools.count(1)
 
 
 def options(**values: Any) -> Any:
@@ -62,17 +66,17 @@ def make(name: str, *arguments: Any, **values: Any) -> Any:
 
 
 def drawing(kernel: Any, k: int | None, draws: int = 1, **fixed: Any) -> Job:
-    """Makes a sampler and draws from it, at any size if k is None."""
+    """Makes a sampler and draws from it, at any size if k is None. Each run has a new seed."""
     items = empty(lib.kdpp_kernel_size(kernel) if k is None else 0, uint64)
 
     def job(**values: Any) -> str:
         values = {"draws": draws, **fixed, **values}
         if k is None:
-            sampler = make("sampler_new_any_size", kernel, 1, **values)
+            sampler = make("sampler_new_any_size", kernel, next(SEEDS), **values)
             for _ in range(draws):
                 library.call("sampler_draw", sampler, items, items.size, None)
         else:
-            sampler = make("sampler_new", kernel, k, 1, **values)
+            sampler = make("sampler_new", kernel, k, next(SEEDS), **values)
             draw_many(sampler, draws, k)
         return str(ffi.string(lib.kdpp_sampler_method(sampler)).decode())
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from library import lib
+from library import call, first_draw, lib
 from watch import Case, Job, drawing, make
 
 from sweeps import general, graphs, modes
@@ -21,6 +21,14 @@ DECOMPOSED = 2_500
 def between(random: Random, least: float, most: float) -> float:
     """A number whose logarithm is uniform."""
     return math.exp(random.uniform(math.log(least), math.log(most)))
+
+
+def has_digits(kernel: Any, k: int, **options: Any) -> bool:
+    """Whether a diffusion's entries give a draw the weight that its modes do."""
+    items, matrix, truth = first_draw(kernel, k, **options)[0], np.empty((k, k)), np.empty(1)
+    call("kernel_submatrix", kernel, items, k, matrix, matrix.size)
+    call("kernel_log_det", kernel, items, k, truth)
+    return bool(abs(np.linalg.slogdet(matrix)[1] - truth[0]) < 1e-7)
 
 
 def request(
@@ -42,9 +50,13 @@ def request(
     def prepare(_: int) -> Job:
         return lambda **values: drawing(kernel(), size, draws, **options)(**values)
 
+    def is_rival(method: str) -> bool:
+        by_entries = name.startswith("diffusion") and method not in ("spectral", "sketch")
+        return not (by_entries and size) or has_digits(kernel(), k, **options)
+
     words = [f"k = {size}" if size else "any size", f"draws = {draws}", *options]
     forced = [method for method in methods if method != "spectral" or n <= DECOMPOSED]
-    return Case(f"{name}: {', '.join(words)}", [n], prepare, methods=forced)
+    return Case(f"{name}: {', '.join(words)}", [n], prepare, methods=forced, is_rival=is_rival)
 
 
 def on_graph(name: str, shape: str, n: int, *arguments: float, **options: str) -> Any:

@@ -49,7 +49,7 @@ pub struct Cost {
 impl Cost {
     /// For so many rows at once, which kernels work out side by side.
     pub(crate) fn of_rows(self, rows: f64) -> f64 {
-        self.row * rows.min(2.0 + rows / 8.0)
+        self.row * rows.min(2.0 + rows / 6.0)
     }
 }
 
@@ -102,6 +102,11 @@ pub trait Kernel: Any + Send + Sync {
     /// What entries cost.
     fn cost(&self) -> Cost {
         Cost::default()
+    }
+
+    /// Roughly the seconds for the whole [`diagonal`](Self::diagonal), besides its entries.
+    fn diagonal_seconds(&self) -> f64 {
+        0.0
     }
 
     /// How many of the latest rows it keeps, so that they do not [`cost`](Self::cost) again.

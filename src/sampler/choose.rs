@@ -44,14 +44,29 @@ pub(crate) fn choose(
             suggestion(name, std::iter::once("auto").chain(names(methods())))
         );
     }
+    let entries = methods().filter(|entry| name.is_none_or(|name| name == entry.name));
+    choose_among(entries, request, name, binding, work)
+}
+
+/// The fastest exact method but one, whose set-up has found that it lacks the precision.
+pub(crate) fn instead_of(name: &str, request: &Request, work: &Work) -> Result<Box<dyn Method>> {
+    let others = methods().filter(|entry| entry.name != name && !entry.chain);
+    let exact = Request { tolerance: 0.0, ..request.clone() };
+    Ok(choose_among(others, &exact, None, false, work)?.1)
+}
+
+fn choose_among(
+    entries: impl Iterator<Item = &'static MethodEntry>,
+    request: &Request,
+    name: Option<&str>,
+    binding: bool,
+    work: &Work,
+) -> Result<(&'static str, Box<dyn Method>)> {
     let shortfall =
         |plan: &Plan| if plan.error_bound <= request.tolerance { 0.0 } else { plan.error_bound };
     let mut best: Option<(&'static str, Plan)> = None;
     let mut refusal: Option<Error> = None;
-    for entry in methods().filter(|entry| name.is_none_or(|name| name == entry.name)) {
-        if !(entry.applies)(&request.law) {
-            continue;
-        }
+    for entry in entries.filter(|entry| (entry.applies)(&request.law)) {
         let rival = best.as_ref().map(|(_, plan)| plan).filter(|plan| shortfall(plan) == 0.0);
         let to_beat = rival.map_or(f64::INFINITY, |plan| plan.seconds);
         match check_abilities(entry, request).map(|()| (entry.plan)(request, to_beat, work)) {

@@ -141,7 +141,7 @@ fn a_callback_runs_alone_on_the_calling_thread() {
 #[test]
 fn long_work_can_be_cancelled() {
     let slow = |rows: &[usize], columns: &[usize], out: &mut [f64]| {
-        std::thread::sleep(Duration::from_millis(10));
+        std::thread::sleep(Duration::from_millis(60));
         out.iter_mut().enumerate().for_each(|(at, out)| *out = f64::from(rows[at] == columns[at]));
         Ok(())
     };

@@ -218,7 +218,7 @@ impl Pattern {
 
     /// Roughly the seconds that a real factorisation takes.
     pub fn factor_seconds(&self) -> f64 {
-        2e-8 * self.order.len() as f64 + 1e-8 * self.entries() as f64 + 1e-10 * self.multiplications
+        2e-8 * self.order.len() as f64 + 1e-8 * self.entries() as f64 + 5e-11 * self.multiplications
     }
 
     /// Roughly the seconds that a solve takes, for anything up to eight columns.

@@ -40,8 +40,8 @@ pub(super) fn suits_dense(size: usize, count: usize) -> bool {
 }
 
 /// Roughly the seconds for `count` modes of a component, besides the operator's.
-pub(super) fn seconds(size: usize, count: usize) -> f64 {
-    let (n, basis) = (size as f64, 2.5 * count as f64 + 100.0);
+pub(super) fn seconds(size: usize, count: usize, by_inverse: bool) -> f64 {
+    let (n, basis) = (size as f64, if by_inverse { 1.9 } else { 2.5 } * count as f64 + 100.0);
     match suits_dense(size, count) {
         true => n * n * (5e-8 + 1e-10 * n),
         false => basis * (n * (1e-8 + 5e-11 * basis) + basis * (2e-7 + 4e-10 * basis)),

@@ -11,7 +11,7 @@ use super::sparse::Sparse;
 use super::tiled::Tiled;
 use crate::error::{Result, ensure};
 use crate::graph::Laplacian;
-use crate::linalg::{lanes, vectorized};
+use crate::linalg::{dot, lanes, vectorized};
 use crate::memory;
 use crate::work::Work;
 
@@ -83,23 +83,39 @@ impl Flow {
         Ok(Self { variable: Variable::Inverse(inverse, shift), series: series_in_inverse() })
     }
 
-    /// Becomes a smooth step from 1 to 0 at the eigenvalue `edge`, in units of the bound.
-    pub fn cut_off(&mut self, edge: f64) -> Result<()> {
-        // Either variable is the cosine of an angle that grows from 0 with the eigenvalue. These
-        // are the Fourier coefficients of a step in it, blurred by a sixth of its width. It is a
-        // little late, so that its square is a half at the edge.
-        let angle = 2.2
-            * match self.variable {
-                Variable::Laplacian(_) => edge.min(1.0).sqrt().asin(),
-                Variable::Inverse(_, shift) => (edge / shift).sqrt().atan(),
-            };
-        let angle = angle.min(PI);
-        let term = |degree: usize| match degree as f64 * angle {
-            0.0 => angle / PI,
-            phase => 2.0 * angle / PI * phase.sin() / phase * (-(phase / 6.0).powi(2) / 2.0).exp(),
-        };
-        self.series = memory::collected((0..=(24.0 / angle) as usize).map(term))?;
-        Ok(())
+    /// Its variable is the cosine of this angle at an eigenvalue, in units of the bound.
+    pub fn angle(&self, value: f64) -> f64 {
+        2.0 * match self.variable {
+            Variable::Laplacian(_) => value.min(1.0).sqrt().asin(),
+            Variable::Inverse(_, shift) => (value / shift).sqrt().atan(),
+        }
+    }
+
+    /// The sums of cos(j × angle) over the eigenvalues, for j from 0 on, as a block of noise shows
+    /// them. It takes twice the steps of [`apply`](Self::apply), and each gives two sums.
+    pub fn moments(&self, noise: Block, work: &Work) -> Result<Vec<f64>> {
+        let (size, steps) = (noise.len(), 2 * self.series.len());
+        let (mut newer, mut older, mut image) = (noise, Block::zeroed(size)?, Block::zeroed(size)?);
+        let overlap = |a: &Block, b: &Block| dot(a.as_flattened(), b.as_flattened()) / WIDTH as f64;
+        let mut moments = memory::with_capacity(2 * steps + 1)?;
+        moments.push(overlap(&newer, &newer));
+        for step in 0..steps {
+            work.tick(STAGE, step as u64, steps as u64)?;
+            let scale = if step == 0 { 1.0 } else { 2.0 };
+            match &self.variable {
+                Variable::Laplacian(matrix) => matrix.step(scale, &newer, &mut older, work)?,
+                Variable::Inverse(inverse, shift) => {
+                    inverse.apply(&newer, &mut image);
+                    for ((old, x), image) in older.iter_mut().zip(&*newer).zip(&*image) {
+                        *old = lanes(|l| scale * (2.0 * shift * image[l] - x[l]) - old[l]);
+                    }
+                }
+            }
+            std::mem::swap(&mut older, &mut newer);
+            let odd = scale * overlap(&newer, &older) - moments.get(1).unwrap_or(&0.0);
+            moments.extend([odd, 2.0 * overlap(&newer, &newer) - moments[0]]);
+        }
+        Ok(moments)
     }
 
     /// Room for [`apply`](Self::apply) to work in.

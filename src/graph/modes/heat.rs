@@ -56,7 +56,7 @@ impl Row {
 
 impl Seconds {
     /// On balls. The `exponent` is as for [`Flow::terms`].
-    pub fn on_balls(network: &Network, exponent: f64) -> Result<Self> {
+    fn on_balls(network: &Network, exponent: f64) -> Result<Self> {
         let row = 1e-9 * mean_steps(network, Flow::terms(exponent))?;
         let block = 1.5e-9 * mean_steps(network, Flow::terms(exponent / 2.0))?;
         Ok(Self { row, diagonal: block * network.nodes().div_ceil(WIDTH) as f64 })
@@ -91,28 +91,23 @@ fn mean_steps(network: &Network, radius: f64) -> Result<f64> {
 
 impl Heat {
     /// The cost of the quicker way, and whether that is over the whole graph.
-    pub fn seconds(
-        laplacian: &Laplacian,
-        exponent: f64,
-        on_balls: Seconds,
-        work: &Work,
-    ) -> Result<(Seconds, bool)> {
+    pub fn seconds(laplacian: &Laplacian, exponent: f64, work: &Work) -> Result<(Seconds, bool)> {
+        let on_balls = Seconds::on_balls(&laplacian.network, exponent)?;
         let (row, by_factor) = Flow::seconds(laplacian, exponent, work)?;
         let whole = Seconds { row, diagonal: row * laplacian.size().div_ceil(WIDTH) as f64 };
         let is_whole = row.is_infinite() || (by_factor && row < on_balls.row);
         Ok((if is_whole { whole } else { on_balls }, is_whole))
     }
 
-    /// `bound` is the Laplacian's [`spectral_bound`](super::spectral_bound).
+    /// From the Laplacian's [`spectral_bound`](super::spectral_bound), and [`seconds`](Self::seconds).
     pub fn new(
         laplacian: &Laplacian,
         bound: f64,
         exponent: f64,
-        on_balls: Seconds,
+        (seconds, is_whole): (Seconds, bool),
         work: &Work,
     ) -> Result<Self> {
         let size = laplacian.size();
-        let (seconds, is_whole) = Self::seconds(laplacian, exponent, on_balls, work)?;
         let way = match is_whole {
             true => Way::Whole(Flow::new(laplacian, bound, exponent, work)?),
             false => Way::Balls {

@@ -7,6 +7,7 @@ mod ball;
 mod block;
 mod component;
 mod dense;
+mod density;
 mod flow;
 mod heat;
 mod inverse;
@@ -19,6 +20,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub(crate) use block::{Block, WIDTH};
+pub(crate) use density::Density;
 pub(crate) use flow::{FEW_TERMS, Flow};
 pub(crate) use heat::{Heat, Row, Seconds};
 pub(crate) use sparse::spectral_bound;
@@ -107,11 +109,13 @@ impl Modes {
     pub fn seconds(laplacian: &Laplacian, count: usize, work: &Work) -> Result<f64> {
         let components = laplacian.network.components();
         let wanted = count.saturating_sub(components.len());
-        let mut seconds = 5e-9 * laplacian.size() as f64 * count as f64;
-        if components.clone().any(|nodes| !component::suits_dense(nodes.len(), wanted)) {
-            seconds += Operator::seconds(&laplacian.network, wanted, work)?.0;
-        }
-        Ok(components.fold(seconds, |sum, nodes| sum + component::seconds(nodes.len(), wanted)))
+        let (operating, by_inverse) =
+            match components.clone().all(|nodes| component::suits_dense(nodes.len(), wanted)) {
+                true => (0.0, false),
+                false => Operator::seconds(&laplacian.network, wanted, work)?,
+            };
+        let own = components.map(|nodes| component::seconds(nodes.len(), wanted, by_inverse));
+        Ok(5e-9 * laplacian.size() as f64 * count as f64 + operating + own.sum::<f64>())
     }
 
     /// The `count` lowest modes. There must be no more components than that, and no fewer items.

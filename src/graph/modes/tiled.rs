@@ -36,6 +36,17 @@ impl Tiled {
         Ok(Self { matrix, places, needs })
     }
 
+    /// Sets `older` to `scale` × (1 - 2 × the matrix) × `newer` - `older`.
+    pub fn step(&self, scale: f64, newer: &Block, older: &mut Block, work: &Work) -> Result<()> {
+        let tiles = older.chunks_mut(TILE).zip(self.places.chunks(TILE));
+        for (first, (rows, places)) in (0..).step_by(TILE).zip(tiles) {
+            work.tick(STAGE, 0, 0)?;
+            let places = places.iter().map(|&place| place.into());
+            self.matrix.recur([scale, -2.0 * scale], newer, (first, rows), places);
+        }
+        Ok(())
+    }
+
     /// Adds to `sums` the terms after the first of a Chebyshev series in 1 - 2 × the matrix, times
     /// the first of the `pair`. The second starts at 0.
     pub fn add_series(

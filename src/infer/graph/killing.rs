@@ -111,6 +111,11 @@ impl Killing {
         }
     }
 
+    /// Whether no node has a quality or is included.
+    pub fn is_plain(&self) -> bool {
+        self.quality.is_empty()
+    }
+
     /// A node's quality, or `None` if it is included.
     #[inline]
     pub fn quality(&self, node: usize) -> Option<f64> {

@@ -34,7 +34,6 @@ pub struct LaplacianPinv {
     rows: Rows,
     /// Whether its components are far longer than they are wide, which makes solves cheap.
     is_narrow: bool,
-
     /// By node.
     diagonal: OnceCell<Vec<f64>>,
     empty_minor: OnceCell<Minor<f64>>,
@@ -53,7 +52,6 @@ impl LaplacianPinv {
             rows: Rows::new(laplacian.clone()),
             laplacian,
             control: options.control.clone(),
-
             diagonal: OnceCell::new(),
             empty_minor: OnceCell::new(),
         })
@@ -122,7 +120,7 @@ impl Kernel for LaplacianPinv {
 
     fn cost(&self) -> Cost {
         let network = &self.laplacian.network;
-        let each = if self.is_narrow { 4e-9 } else { 2e-8 };
+        let each = if self.is_narrow { 3e-9 } else { 1.3e-8 };
         Cost { entry: 5e-9, row: each * (network.nodes() + network.heads.len()) as f64 }
     }
 

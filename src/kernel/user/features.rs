@@ -130,7 +130,7 @@ impl Kernel for Features {
     }
 
     fn cost(&self) -> Cost {
-        Cost { entry: 2e-9 + 4e-11 * self.table.columns() as f64, row: 0.0 }
+        Cost { entry: 2e-9 + 7e-11 * self.table.columns() as f64, row: 0.0 }
     }
 
     fn control(&self) -> Control {

@@ -53,7 +53,10 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let divergence = if law.power == 1.0 { log_factorial(free) } else { free as f64 * n.ln() };
     let (mut steps, mut error_bound) = length(request, divergence, request.start.is_some());
     let all_steps = |steps: u64| request.draws * (steps as f64 + free as f64);
-    let rows = |steps: u64| cost.row * law.kernel.fresh_rows(1.5 * all_steps(steps));
+    // Some of the rows are worked out side by side.
+    let diagonal = law.kernel.diagonal_seconds();
+    let rows =
+        |steps: u64| diagonal + 0.6 * cost.row * law.kernel.fresh_rows(1.5 * all_steps(steps));
     let least_step = 5e-8 + k as f64 * (2.0 * cost.entry + k as f64 * PRODUCT);
     // Steps cost well over the least, and the trial below is not free.
     let least = rows(steps) + 2.0 * all_steps(steps) * least_step;

@@ -1,14 +1,27 @@
-//! How large draws of any size will be, which decides between methods when there are many.
+//! What a sample of the items shows of the spectrum, which decides between methods for many draws.
 
 use super::PRODUCT;
 use crate::error::Result;
 use crate::infer::general::applies;
 use crate::kernel::user::spread;
-use crate::kernel::{MOST_DENSE, read_square};
+use crate::kernel::{Kernel, MOST_DENSE, read_square};
 use crate::law::Size;
 use crate::sampler::method::Request;
 use crate::work::Work;
 use crate::{linalg, memory};
+
+/// About how many eigenvalues are near the largest: the items, over how many each one resembles.
+pub(super) fn breadth(kernel: &dyn Kernel) -> Result<f64> {
+    let (n, items) = (kernel.size(), memory::collected(0..kernel.size())?);
+    let sample = memory::collected(spread(n, 8))?;
+    let mut rows = memory::zeroed(sample.len() * n)?;
+    kernel.block(&sample, &items, &mut rows)?;
+    let largest = linalg::square::largest_size(&rows);
+    rows.iter_mut().for_each(|entry| *entry /= largest);
+    let trace: f64 = sample.iter().zip(rows.chunks(n)).map(|(&item, row)| row[item]).sum();
+    // Entries that are all 0, or not finite, give 0 here and an error later.
+    Ok((trace * trace / linalg::dot(&rows, &rows) * n as f64 / sample.len() as f64).max(0.0))
+}
 
 /// About the mean size, if a sample of the items shows it at a small part of the cost `to_beat`.
 pub(crate) fn typical_size(request: &Request, to_beat: f64, work: &Work) -> Result<Option<f64>> {

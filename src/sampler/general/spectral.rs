@@ -145,7 +145,8 @@ pub(crate) fn seconds(request: &Request, rank: usize, typical: Option<f64>) -> f
 fn factor_seconds(law: &Law, rank: usize) -> f64 {
     let (n, r, cost) = (law.kernel.size() as f64, rank as f64, law.kernel.cost());
     // Each column is first worked out alone, on some dozens of candidates.
-    r * (2e-6 + cost.row + (n + 4.0 * n.min(64.0)) * cost.entry + 0.5 * n * r * PRODUCT)
+    law.kernel.diagonal_seconds()
+        + r * (2e-6 + cost.row + (n + 4.0 * n.min(64.0)) * cost.entry + 0.5 * n * r * PRODUCT)
 }
 
 /// The time for one draw from `rank` eigenvectors.

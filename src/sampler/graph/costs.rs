@@ -23,12 +23,13 @@ pub(super) fn seconds(request: &Request, killing: &Killing, work: &Work) -> Resu
     let (network, lingering) = (&*killing.laplacian.network, lingering(killing));
     // A small size takes more pilots, above all under conditions, which lengthen walks too.
     let size = killing.wanted().unwrap_or(1).max(1) as f64;
-    let (stretch, pilots) = if request.law.is_plain() { (1.0, 0.0) } else { (2.0, 4.0 / size) };
+    let (stretch, pilots) = if killing.is_plain() { (1.0, 0.0) } else { (2.0, 10.0 / size) };
     let tuning = 0.7 + pilots;
     let steps_a_node = if killing.laplacian.has_precise_entries() { 3.0 } else { 30.0 };
-    let steps = stretch * (steps_a_node * network.nodes() as f64 + lingering);
-    let first_pilots = 3e-4 + (4.0 * FORESTS * lingering * STEP_SECONDS).min(1e-3) / (size * size);
-    let by_walks = first_pilots + FORESTS * (tuning + request.draws) * steps * STEP_SECONDS;
+    let steps = stretch * steps_a_node * network.nodes() as f64 + lingering;
+    let first_pilots = 3e-4 + (4.0 * FORESTS * lingering * STEP_SECONDS).min(5e-4) / (size * size);
+    let by_walks =
+        first_pilots + FORESTS.min(2.5 + size) * (tuning + request.draws) * steps * STEP_SECONDS;
     let pattern =
         if SLOWEST * lingering > brisk(network) { network.pattern_if_small(work)? } else { None };
     Ok(pattern.map_or(by_walks, |pattern| {
@@ -41,7 +42,9 @@ pub(super) fn lingering(killing: &Killing) -> f64 {
     let Some(wanted) = killing.wanted() else { return 0.0 };
     let long = killing.live.iter().filter(|nodes| nodes.len() > 64);
     let squares = long.map(|nodes| (killing.laplacian.network.depth(nodes.clone()) as f64).powi(2));
-    squares.sum::<f64>() / (wanted + killing.pins.len()).max(1) as f64
+    let roots = (wanted + killing.pins.len()).max(1) as f64;
+    // Conditions spread the roots unevenly, above all if they are few.
+    squares.sum::<f64>() / roots * if killing.is_plain() { 1.0 } else { 2.0 + 16.0 / roots }
 }
 
 /// Forests of up to this many steps are too quick to be worth looking at a factor.
@@ -49,14 +52,14 @@ pub(super) fn brisk(network: &Network) -> f64 {
     2e3 + 12.0 * (network.nodes() + network.heads.len()) as f64
 }
 
-/// For one forest by elimination. Its roots add half to the cost of a tree.
+/// For one forest by elimination. Its roots nearly double the cost of a tree.
 pub(super) fn attempt_seconds(network: &Network, pattern: &Pattern) -> f64 {
-    1.5 * Regrower::seconds(network, pattern)
+    1.8 * Regrower::seconds(network, pattern)
 }
 
 pub(super) fn elimination_seconds(killing: &Killing, pattern: &Pattern, draws: f64) -> f64 {
     let tries = killing.wanted().map_or(1.0, usual_tries);
-    30.0 * pattern.factor_seconds()
+    20.0 * pattern.factor_seconds()
         + draws * tries * attempt_seconds(&killing.laplacian.network, pattern)
 }
 

@@ -20,7 +20,8 @@ use crate::random::{Stream, stream};
 use crate::sampler::method::{Method, Plan, Request};
 use crate::work::Work;
 
-const PILOT_TRIES: usize = 16;
+/// A pilot has this many tries, and more if they cost little beside the forests.
+const PILOT_TRIES: [f64; 2] = [16.0, 100.0];
 /// Below this chance of acceptance, a short pilot says too little.
 const LEAST_CHANCE: f64 = 0.02;
 
@@ -65,7 +66,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let stake = (1e-4 + 2e-7 * (network.nodes() + network.heads.len()) as f64)
         * (1.0 + (k * k) as f64 / 50.0);
     // A front of this width makes a factor that costs about as much as all the forests.
-    let width = (2e10 * forests).cbrt() as usize;
+    let width = (6e10 * forests).cbrt() as usize;
     // Along a long graph, vertices are so alike that few sets of over seven would be accepted.
     let is_likely = k <= 7 || k as f64 * costs::lingering(&killing) < 20.0 * network.nodes() as f64;
     ensure!(
@@ -85,8 +86,10 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let all = 0..network.nodes();
     let proposal = Lottery::new(&[all], |item| weighted.amplitude(item).powi(2))?;
     let (tables, mut stream) = (Tables { killing, weighted, proposal }, stream(0, 0));
-    let minors = (0..PILOT_TRIES).map(|_| tables.propose(&mut stream, work, &mut Vec::new()));
-    let chance = minors.sum::<Result<f64>>()? / PILOT_TRIES as f64;
+    let affordable = if is_forced { 0.0 } else { 0.05 * forests * request.draws / tries };
+    let count = affordable.clamp(PILOT_TRIES[0], PILOT_TRIES[1]) as usize;
+    let minors = (0..count).map(|_| tables.propose(&mut stream, work, &mut Vec::new()));
+    let chance = minors.sum::<Result<f64>>()? / count as f64;
     ensure!(chance >= LEAST_CHANCE, Unsupported, "method \"restart\" would accept too few sets");
     let seconds = costs::offer(request, &tables.killing, tries / chance);
     Ok(Plan {

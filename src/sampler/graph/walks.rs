@@ -154,7 +154,8 @@ impl Grower for Walks {
         };
         let bar = 1.0 - stream.random::<f64>();
         let grown = self.grow(wanted, most_coins(bar), stream, meter, roots)?;
-        self.seconds += 3e-6 + 1.6 * meter.steps() as f64 * STEP_SECONDS;
+        let coins = (self.coins.len() + roots.len()) as f64;
+        self.seconds += 3e-6 + 5e-8 * coins + 1.6 * meter.steps() as f64 * STEP_SECONDS;
         if grown.is_none() {
             return Ok(false);
         }

@@ -53,6 +53,11 @@ struct Level {
 }
 
 impl<'a> Conditioned<'a> {
+    /// Roughly the seconds for `count` modes of so many `items`.
+    pub fn seconds(items: usize, count: f64) -> f64 {
+        count * count * (2e-7 + 2e-10 * count + 1e-10 * items as f64)
+    }
+
     pub fn new(
         law: &'a Law,
         modes: &'a Modes,

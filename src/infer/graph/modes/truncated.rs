@@ -71,16 +71,27 @@ impl Diffusion {
             return Ok(None);
         }
         let judge = |modes: &Arc<Modes>| self.judge(law, modes, typical, tolerance, work);
-        let most = match self.modes_worth(seconds, work)? {
-            // Working conditions into all the modes takes three times as long as finding them.
-            all if all == size && !law.is_plain() => self.modes_worth(seconds / 4.0, work)?,
-            most => most,
-        };
-        let most = most.min(Modes::limit(&self.laplacian));
-        // The bound sets every mode left out against the kept ones, which weigh at most 1 each.
-        let free = typical.saturating_sub(law.include.len()) as f64;
-        let depth = (size as f64 * free / most as f64 / tolerance).ln();
+        let later = |count| if law.is_plain() { 0.0 } else { Conditioned::seconds(size, count) };
+        let worth = |seconds: f64| self.modes_worth(seconds, later, work);
+        let (most, mut depth) = (worth(seconds)?, 0.0);
+        if least < size && most >= least {
+            depth = self.depth_needed(law, typical, tolerance, work)?;
+            // A search that falls short is wasted, so it must seem well within the time.
+            if self.count_within(depth, work)? > worth(seconds / 1.3)? as f64 {
+                return Ok(None);
+            }
+        }
         Ok(self.climb_past_the_bulk([least, most], depth, work, judge)?.flatten())
+    }
+
+    /// About how deep the modes must go, for the bounds below to meet the tolerance.
+    fn depth_needed(&self, law: &Law, typical: usize, tolerance: f64, work: &Work) -> Result<f64> {
+        let log_scale = match (law.size, self.density(work)?) {
+            (Size::Any { expected: None }, _) | (_, None) => 0.0,
+            (_, Some(density)) => density.log_scale(typical as f64 - 0.5),
+        };
+        let looseness = if law.is_plain() { 0.7 } else { 4.0 };
+        Ok(log_scale + looseness + (law.kernel.size() as f64 / tolerance).ln())
     }
 
     fn judge(

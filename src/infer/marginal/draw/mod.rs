@@ -150,9 +150,9 @@ impl Costs {
             // If the size is not known yet, the draws may cost as much either way.
             Size::Any { expected: None } => {
                 let draw = typical
-                    .map_or(elimination, |size| stages::attempt_seconds(n, size))
+                    .map_or(0.7 * elimination, |size| stages::attempt_seconds(n, size))
                     .min(elimination);
-                (solution + draws * elimination, 3e-5 + 2.0 * elimination + draws * draw)
+                (solution + draws * elimination, 3e-5 + 1.3 * elimination + draws * draw)
             }
             Size::Fixed(k) => {
                 let (taken, left) = ((k - law.include.len()) as f64, n - k as f64);
@@ -165,10 +165,14 @@ impl Costs {
                 };
                 // Only without symmetry must the size be shown to occur, which takes one more draw.
                 let attempts = (draws + f64::from(!properties.symmetric)) * attempts(variance);
-                let conversion = if marginal || left < taken { solution } else { 0.0 };
+                let conversion = match (marginal, left < taken) {
+                    (false, false) => 0.0,
+                    (false, true) if properties.symmetric => 0.4 * solution,
+                    _ => solution,
+                };
                 let attempt = stages::attempt_seconds(n, rare);
                 // The first guess at the scale leaves out repulsion, which grows with the size.
-                let scales = (2.0 + rare / 12.0).min(3.5);
+                let scales = (1.9 + rare / 15.0).min(3.3);
                 // Near its rank, a symmetric L loses in the conversion what eigenvectors would keep.
                 let is_barred = properties.symmetric && !marginal;
                 let plain = scalings * solution + attempts * elimination;

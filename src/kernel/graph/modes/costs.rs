@@ -5,12 +5,12 @@ use super::ladder::SMALL;
 use crate::error::Result;
 use crate::graph::modes::{Flow, Heat, Modes, Seconds, WIDTH};
 use crate::graph::once;
-
-use crate::work::Work;
+use crate::work::{Control, Work};
 
 impl Diffusion {
-    pub(super) fn seconds_on_balls(&self) -> Result<Seconds> {
-        once(&self.on_balls, || Seconds::on_balls(&self.laplacian.network, self.exponent()))
+    /// What entries cost without modes, and whether they then go over the whole graph.
+    pub(super) fn series_seconds(&self, work: &Work) -> Result<(Seconds, bool)> {
+        once(&self.series_seconds, || Heat::seconds(&self.laplacian, self.exponent(), work))
             .copied()
     }
 
@@ -20,7 +20,17 @@ impl Diffusion {
         if size <= SMALL {
             return Ok(Seconds { row: 0.0, diagonal: Modes::seconds(laplacian, size, work)? });
         }
-        Ok(Heat::seconds(laplacian, self.exponent(), self.seconds_on_balls()?, work)?.0)
+        Ok(self.series_seconds(work)?.0)
+    }
+
+    /// The same, less what every method pays alike. A failure here comes again with the entries.
+    pub(super) fn seconds_by_method(&self) -> Seconds {
+        match self.series_seconds.get() {
+            _ if self.laplacian.size() <= SMALL => Seconds { row: 0.0, diagonal: 0.0 },
+            Some(&(seconds, _)) => seconds,
+            None => (self.entry_seconds(&Control::default().start()))
+                .unwrap_or(Seconds { row: 1.0, diagonal: 1.0 }),
+        }
     }
 
     /// For one random feature, from a root of so many `steps`.
@@ -29,8 +39,14 @@ impl Diffusion {
         Ok(steps * block / WIDTH as f64 + 1e-8 * self.laplacian.size() as f64)
     }
 
-    /// The most modes that are worth finding in place of other work of this length.
-    pub(crate) fn modes_worth(&self, seconds: f64, work: &Work) -> Result<usize> {
+    /// The most modes that are worth finding in place of other work of this length, if using so many
+    /// takes `later` seconds.
+    pub(crate) fn modes_worth(
+        &self,
+        seconds: f64,
+        later: impl Fn(f64) -> f64,
+        work: &Work,
+    ) -> Result<usize> {
         let (size, nulls) = (self.laplacian.size(), self.laplacian.network.components().len());
         if seconds == f64::INFINITY {
             return Ok(size);
@@ -40,7 +56,8 @@ impl Diffusion {
         let mut most = 0;
         for quarters in 16.. {
             let count = size.min(nulls + (f64::from(quarters) / 4.0).exp2() as usize);
-            if count == most || Modes::seconds(&self.laplacian, count, work)? > allowed {
+            let finding = Modes::seconds(&self.laplacian, count, work)?;
+            if count == most || finding + later(count as f64) > allowed {
                 break;
             }
             most = count;

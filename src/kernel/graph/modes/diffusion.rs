@@ -45,7 +45,7 @@ pub struct Diffusion {
     control: Control,
     ladder: Ladder,
     source: OnceCell<Source>,
-    pub(super) on_balls: OnceCell<Seconds>,
+    pub(super) series_seconds: OnceCell<(Seconds, bool)>,
     pub(super) census: Census,
 }
 
@@ -78,8 +78,8 @@ impl Diffusion {
             "\"time\" is {time:e}, and its product with the weights is beyond double precision"
         );
         let (control, ladder) = (options.control.clone(), Ladder::default());
-        let (source, on_balls, census) = Default::default();
-        Ok(Self { laplacian, time, bound, control, ladder, source, on_balls, census })
+        let (source, series_seconds, census) = Default::default();
+        Ok(Self { laplacian, time, bound, control, ladder, source, series_seconds, census })
     }
 
     /// The time.
@@ -111,10 +111,16 @@ impl Diffusion {
         judge: impl FnMut(&Arc<Modes>) -> Result<Verdict<T>>,
     ) -> Result<Option<T>> {
         let most = most.min(Modes::limit(&self.laplacian));
-        if most < least || self.needs_more_than(most, depth, work)? {
+        if most < least {
             return Ok(None);
         }
-        match self.climb([least, most], work, judge) {
+        let is_settled = self.size() <= SMALL || least == self.size();
+        let needed = if is_settled { 0.0 } else { self.count_within(depth, work)? };
+        if needed > most as f64 {
+            return Ok(None);
+        }
+        // The ladder starts a quarter above the least.
+        match self.climb([least.max((needed / 1.15) as usize), most], work, judge) {
             // Each such purpose has another way, which may not meet the same limit.
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
             outcome => outcome,
@@ -142,7 +148,7 @@ impl Diffusion {
         match self.size() {
             size @ ..=SMALL => Ok(size),
             _ if Flow::terms(self.exponent()) <= FEW_TERMS => Ok(0),
-            _ => self.modes_worth(rows * self.entry_seconds(work)?.row, work),
+            _ => self.modes_worth(rows * self.entry_seconds(work)?.row, |_| 0.0, work),
         }
     }
 
@@ -160,8 +166,8 @@ impl Diffusion {
             if let Some(features) = features {
                 return Ok(Source::Modes(features));
             }
-            let on_balls = self.seconds_on_balls()?;
-            let heat = Heat::new(&self.laplacian, self.bound, self.exponent(), on_balls, work)?;
+            let way = self.series_seconds(work)?;
+            let heat = Heat::new(&self.laplacian, self.bound, self.exponent(), way, work)?;
             Ok(Source::Series {
                 heat: Box::new(heat),
                 recent: Recent::new(MOST_ROWS, |row| row.entries.len()),
@@ -247,8 +253,11 @@ impl Kernel for Diffusion {
     }
 
     fn cost(&self) -> Cost {
-        let row = self.seconds_on_balls().map_or(1.0, |seconds| seconds.row);
-        Cost { entry: 5e-9, row: if self.size() <= SMALL { 0.0 } else { row } }
+        Cost { entry: 5e-9, row: self.seconds_by_method().row }
+    }
+
+    fn diagonal_seconds(&self) -> f64 {
+        self.seconds_by_method().diagonal
     }
 
     fn rows_kept(&self) -> usize {

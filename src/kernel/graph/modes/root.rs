@@ -44,14 +44,6 @@ impl Root {
         Ok(Self { network: kernel.laplacian.network.clone(), flow, apart: None })
     }
 
-    /// In place of the root, roughly the projection on the modes whose weight is above
-    /// exp(-`depth`).
-    pub fn of_projection(kernel: &Diffusion, depth: f64, work: &Work) -> Result<Self> {
-        let mut root = Self::new(kernel, work)?;
-        root.flow.cut_off(depth / kernel.exponent())?;
-        Ok(root)
-    }
-
     /// The steps of a [`scaled`](Self::scaled) root.
     pub fn steps(kernel: &Diffusion, value: f64) -> f64 {
         (kernel.time() * value / 2.0 / STRIDE).ceil().max(1.0)

@@ -14,16 +14,16 @@ use rand::RngExt;
 
 use super::alias::Alias;
 use super::projection::{Projection, Rows};
-use super::size::typical_size;
+use super::size::{breadth, typical_size};
 use super::{PRODUCT, spectral};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::infer::general::{Factor, Weighted};
-
-use crate::law::Size;
+use crate::law::{Law, Size};
 use crate::linalg::band::{Band, Padded, WIDTH};
 use crate::linalg::{self, Correlations, dot};
 use crate::memory::{self, Grow};
 use crate::random::Stream;
+use crate::sampler::choose::instead_of;
 use crate::sampler::method::{Method, Plan, Request};
 use crate::scaling::{Aim, tune};
 use crate::work::Work;
@@ -31,7 +31,7 @@ use columns::Columns;
 
 pub(in crate::sampler) const MOST_ITEMS: usize = 10_000;
 /// Rounding goes with the largest entries and eigenvalues, so z times those is held to these.
-/// Past them `spectral` takes over, which no scale harms.
+/// Past them another method takes over, which no scale harms.
 const LARGEST_ENTRY: f64 = 1e7;
 const LARGEST_TRACE: f64 = 1e10;
 
@@ -54,11 +54,7 @@ struct Banded {
 
 pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
     let (law, n) = (&request.law, request.law.kernel.size());
-    ensure!(
-        !matches!(law.size, Size::Any { expected: Some(_) }),
-        Unsupported,
-        "method \"banded\" cannot take \"expected_size\""
-    );
+    ensure!(suits(law), Unsupported, "method \"banded\" cannot take \"expected_size\"");
     ensure!(
         n <= MOST_ITEMS,
         Unsupported,
@@ -69,23 +65,32 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         if weighted.drawable == 0 || spectral::only_size(law).is_some() {
             return spectral::build(request, weighted, work);
         }
-        if let Some(factor) = Factor::new(&weighted, None, n / 8, work)? {
+        let may_be_thin = weighted.drawable < n / 2 || breadth(&*law.kernel)? < n as f64 / 8.0;
+        if may_be_thin && let Some(factor) = Factor::new(&weighted, None, n / 8, work)? {
             return spectral::from_factor(request, factor, work);
         }
         match Shared::new(&weighted, f64::EPSILON, work)? {
             Some(shared) => Ok(Banded::on(Arc::new(shared))),
-            None => spectral::build(request, weighted, work),
+            None => instead_of("banded", request, work),
         }
     };
-    let rows = law.kernel.cost().of_rows(n as f64);
-    let seconds = rows + seconds(request, typical_size(request, to_beat, work)?);
+    let reading = law.kernel.diagonal_seconds() + law.kernel.cost().of_rows(n as f64);
+    let typical = typical_size(request, to_beat, work)?;
+    let seconds = |breadth| reading + seconds(request, typical, breadth);
+    let is_in_doubt = seconds(0.0) < to_beat && seconds(n as f64) > 1.2 * seconds(0.0);
+    let seconds = seconds(if is_in_doubt { breadth(&*law.kernel)? } else { 0.0 });
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
 }
 
-/// Besides working out the kernel's rows.
+pub(in crate::sampler) fn suits(law: &Law) -> bool {
+    !matches!(law.size, Size::Any { expected: Some(_) })
+}
+
+/// Besides working out the kernel's rows. About `breadth` eigenvalues are near the largest.
 pub(in crate::sampler) fn seconds(
     Request { law, draws, .. }: &Request,
     typical: Option<f64>,
+    breadth: f64,
 ) -> f64 {
     let (n, cost) = (law.kernel.size().next_multiple_of(WIDTH) as f64, law.kernel.cost());
     let set_up = 5e-5 + n * (1e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
@@ -94,8 +99,9 @@ pub(in crate::sampler) fn seconds(
         Size::Any { .. } => (typical.unwrap_or(n / 4.0), 1.0),
     };
     // Most of the chosen columns are among the first, which few reflections reach.
-    let draw = tries * n.min(16.0 * k + 200.0) * 8e-8
-        + n * k * (8e-9 + 0.7 * n.min(2.0 * k + 200.0) * PRODUCT)
+    let reach = n.min(2.0 * k.max(breadth) + 200.0);
+    let draw = tries * n.min(14.0 * k + reach) * 8e-8
+        + n * (k * 8e-9 + reach * (2e-10 + 0.7 * k * PRODUCT))
         + Projection::seconds(k);
     set_up + 1.3 * draws * draw
 }
@@ -257,7 +263,6 @@ mod tests {
     use super::*;
     use crate::kernel::Table;
     use crate::kernel::user::Dense;
-    use crate::law::Law;
     use crate::work::Control;
 
     #[test]

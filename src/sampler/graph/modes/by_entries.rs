@@ -10,8 +10,10 @@ use crate::sampler::general::{banded, spectral};
 use crate::sampler::method::Request;
 use crate::work::Work;
 
-/// A set keeps its digits if the others leave each item this share of its diagonal entry.
-const LEAST_PIVOT: f64 = 1e-5;
+/// Rounding in the entries changes the law by up to about this, over the weight of the weakest modes
+/// that it uses, and by up to about this, over the least pivot of a greedy set.
+const BY_WEIGHT: f64 = 1e-14;
+const BY_PIVOT: f64 = 1e-13;
 /// The most values of a factor that looks for such a set.
 const MOST_VALUES: usize = 1 << 25;
 
@@ -43,11 +45,16 @@ fn matrix_seconds(request: &Request, work: &Work) -> Result<f64> {
     if size > banded::MOST_ITEMS {
         return Ok(f64::INFINITY);
     }
-    let drawing = match law.size {
-        Size::Fixed(_) => banded::seconds(request, None),
-        Size::Any { .. } => Costs::new(law, size, request.draws, None, None).least(),
-    };
-    Ok(drawing + 1.5 * kernel_of(request)?.entry_seconds(work)?.diagonal)
+    let (kernel, draws) = (kernel_of(request)?, request.draws);
+    let reading = kernel.entry_seconds(work)?.diagonal.max(law.kernel.cost().of_rows(size as f64));
+    // Only many draws cost more than the set-up, and so make their size worth knowing.
+    let density = if draws > 4.0 { kernel.density(work)? } else { None };
+    let typical = density.map(|density| density.mean_size(0.0));
+    let by_lu = Costs::new(law, size, draws, None, typical).least();
+    let breadth = density.map_or(0.0, |density| density.count(2.0));
+    let by_band = law.kernel.diagonal_seconds() + banded::seconds(request, typical, breadth);
+    let by_band = if banded::suits(law) { by_band } else { f64::INFINITY };
+    Ok(reading + by_lu.min(by_band))
 }
 
 /// The cost of a factor of the entries, with a column for each mode that matters. The modes are
@@ -56,9 +63,10 @@ fn low_rank_seconds(request: &Request, seconds: f64, work: &Work) -> Result<f64>
     let (kernel, law) = (kernel_of(request)?, &request.law);
     let diagonal = kernel.entry_seconds(work)?.diagonal;
     let is_hopeful = 2.0 * diagonal < seconds && matches!(law.size, Size::Fixed(_));
-    let count = if is_hopeful { kernel.count_within(24.0, work)? } else { None };
-    let rank = count.map(|count| count as usize + 32).filter(|&rank| rank < Factor::limit(law));
-    Ok(rank.map_or(f64::INFINITY, |rank| diagonal + spectral::seconds(request, rank, None)))
+    let density = if is_hopeful { kernel.density(work)? } else { None };
+    let rank = density.map(|density| density.count(24.0) as usize + 32);
+    let rank = rank.filter(|&rank| rank < Factor::limit(law));
+    Ok(rank.map_or(f64::INFINITY, |rank| spectral::seconds(request, rank, None)))
 }
 
 fn has_digits(request: &Request, work: &Work) -> Result<bool> {
@@ -70,24 +78,26 @@ fn has_digits(request: &Request, work: &Work) -> Result<bool> {
         // Modes that are lost in rounding are then as good as never drawn.
         Size::Any { .. } => return Ok(law.is_plain()),
     };
+    let allowed = request.tolerance.clamp(1e-8, 1e-6);
+    let is_shallow = |size| kernel.draws_within(size, (allowed / BY_WEIGHT).ln(), work);
     // Conditions may crowd a set into one corner of the graph, which only weak modes tell apart.
     match law.is_plain() {
-        true => kernel.is_level(size, work),
+        true => is_shallow(size),
         false if size.saturating_mul(law.kernel.size()) > MOST_VALUES => {
-            kernel.is_level(size.saturating_mul(8), work)
+            is_shallow(size.saturating_mul(8))
         }
-        false => Ok(kernel.is_level(size, work)? && has_clear_set(law, size, work)?),
+        false => Ok(is_shallow(size)? && has_clear_set(law, size, BY_PIVOT / allowed, work)?),
     }
 }
 
-/// Whether a greedy set of this size is far from singular.
-fn has_clear_set(law: &Law, size: usize, work: &Work) -> Result<bool> {
+/// Whether each item of a greedy set of this size keeps the `least` share of its diagonal entry.
+fn has_clear_set(law: &Law, size: usize, least: f64, work: &Work) -> Result<bool> {
     let search = || -> Result<bool> {
         let weighted = Weighted::new(law, work)?;
         let mut pivoted = weighted.pivoted(&weighted.drawable_items()?, work)?;
         while pivoted.extend(size, 0.5, work)? {}
         let pivot = |step: usize| pivoted.columns()[(pivoted.pivots[step], step)].powi(2);
-        Ok(pivoted.rank() >= size && (0..size).all(|step| pivot(step) > LEAST_PIVOT))
+        Ok(pivoted.rank() >= size && (0..size).all(|step| pivot(step) > least))
     };
     match search() {
         Err(error) if error.kind() == ErrorKind::Infeasible => Ok(false),

@@ -11,12 +11,15 @@ use crate::error::{Result, ensure, failure};
 use crate::graph::modes::MOST_VALUES;
 use crate::kernel::graph::modes::{Diffusion, LEVEL, Root, Verdict};
 use crate::law::Size;
+use crate::sampler::general::projection::Projection;
 use crate::sampler::general::spectral;
 use crate::sampler::method::{Approximate, Method, Plan, Request};
 use crate::work::Work;
 
 /// A cap on the weights above this would leave the others too few digits.
 const HIGHEST_CAP: f64 = 1e18;
+/// Modes below about this depth are lost in the rounding of a plain sketch.
+const STEEP: f64 = 40.0;
 
 /// A request of a fixed k that a sketch could serve.
 #[derive(Clone, Copy)]
@@ -58,12 +61,20 @@ impl<'a> Job<'a> {
         })
     }
 
+    /// With the modes that it will need, if the weights look too steep to do without.
+    fn likely_seconds(&self, work: &Work) -> Result<f64> {
+        let is_steep =
+            self.request.law.is_plain() && !self.kernel.draws_within(self.k, STEEP, work)?;
+        let modes = if is_steep { self.kernel.first_modes_seconds(self.k, work)? } else { 0.0 };
+        Ok(modes + self.sketch_seconds(1.0, work)?)
+    }
+
     /// `None` if it would lose too many digits.
     fn sketch(&self, work: &Work) -> Result<Option<Sketch>> {
         let (root, length) = (Root::new(self.kernel, work)?, self.length(self.request.tolerance));
         let sketch = Sketch::new(&self.request.law, self.free, root, length)?;
         let is_sure = self.free == 0
-            || (self.request.law.is_plain() && self.kernel.is_level(self.k, work)?);
+            || (self.request.law.is_plain() && self.kernel.draws_within(self.k, LEVEL, work)?);
         Ok((is_sure || sketch.is_precise(work)?).then_some(sketch))
     }
 
@@ -128,8 +139,7 @@ pub(super) fn plan_sketch<'a>(request: &'a Request, to_beat: f64, work: &Work) -
 
 /// Looks for modes for as long as another method would take.
 pub(super) fn plan_few_modes<'a>(request: &'a Request, _: f64, work: &Work) -> Result<Plan<'a>> {
-    let sketch =
-        Job::new(request).map_or(Ok(f64::INFINITY), |job| job.sketch_seconds(1.0, work))?;
+    let sketch = Job::new(request).map_or(Ok(f64::INFINITY), |job| job.likely_seconds(work))?;
     let seconds = quicker_by_entries(request, sketch, work)?.unwrap_or(sketch);
     // The first few modes may only show that too many are needed, unless they are all there are.
     let (kernel, size) = (kernel_of(request)?, request.law.kernel.size());
@@ -155,8 +165,14 @@ pub(super) fn plan_many_modes<'a>(
 
 /// Only finding the modes shows how many are needed, so the work is done before the offer.
 fn plan_modes<'a>(request: &'a Request, seconds: f64, work: &Work) -> Result<Plan<'a>> {
-    let tolerance = request.tolerance;
-    let truncated = kernel_of(request)?.truncated(&request.law, tolerance, seconds, work)?;
+    let (Request { law, tolerance, draws, .. }, kernel) = (request, kernel_of(request)?);
+    let size = match law.size {
+        Size::Fixed(k) => k as f64,
+        Size::Any { expected: Some(mean) } => mean,
+        Size::Any { .. } => kernel.density(work)?.map_or(0.0, |density| density.mean_size(0.0)),
+    };
+    let left = (seconds - draws * Projection::seconds(size)).max(0.0);
+    let truncated = kernel.truncated(law, *tolerance, left, work)?;
     let truncated = truncated.ok_or_else(|| {
         failure!(
             Unsupported,
