@@ -57,7 +57,7 @@ numeric_columns <- function(x, what) {
 
 as_table <- function(x) {
   if (!is.numeric(x) || is.object(x)) return(as.data.frame(x))
-  list2DF(`names<-`(.Call(C_matrix_columns, x), names(as.data.frame(x[0, , drop = FALSE]))))
+  list2DF(`names<-`(.Call(C_matrix_columns, x), colnames(x) %||% paste0("V", seq_len(ncol(x)))))
 }
 
 # The place of the first column with one of these names, in any letter case.

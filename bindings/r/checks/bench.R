@@ -56,8 +56,8 @@ from_start <- function(sampler) {
 }
 
 jobs <- alist(
-  "tree from parents" = kdpp_tree(parents),
-  "tree from a file" = kdpp_tree(in_folder("tree.csv")),
+  "tree from parents" = close(kdpp_tree(parents)),
+  "tree from a file" = close(kdpp_tree(in_folder("tree.csv"))),
   intersection = kdpp_sample(tree, 200, seed = 1),
   quality = kdpp_sample(tips, 200, seed = 1, quality = quality),
   exclude = kdpp_sample(tips, 200, seed = 1, exclude = some),
@@ -69,8 +69,8 @@ jobs <- alist(
   diversity = phylo_diversity(tips, some),
   newick = newick(tips, some),
   representatives = representatives(tips, 1:50),
-  "graph from edges" = kdpp_graph(ends),
-  "graph from a file" = kdpp_graph(in_folder("grid.edges")),
+  "graph from edges" = close(kdpp_graph(ends)),
+  "graph from a file" = close(kdpp_graph(in_folder("grid.edges"))),
   laplacian_pinv = kdpp_sample(graph, 200, seed = 1),
   spanning_tree = kdpp_sample(graph, type = "spanning_tree", seed = 1),
   diffusion = kdpp_sample(grid, 10, type = "diffusion", time = 1, seed = 1),
@@ -87,10 +87,10 @@ jobs <- alist(
   "any size" = kdpp_sample(marginal, seed = 1),
   submatrix = submatrix(dense),
   log_det = log_det(dense, half),
-  to_marginal = as_marginal(dense),
-  to_likelihood = as_likelihood(marginal),
-  restrict = restrict_to(marginal, half),
-  condition = condition_on(marginal, 1:5),
+  to_marginal = close(as_marginal(dense)),
+  to_likelihood = close(as_likelihood(marginal)),
+  restrict = close(restrict_to(marginal, half)),
+  condition = close(condition_on(marginal, 1:5)),
   next_item = next_item(marginal, 1:5),
   log_inclusion = log_inclusion(marginal, half),
   covariance = inclusion_covariance(marginal),
@@ -101,7 +101,7 @@ jobs <- alist(
   best_design = best_design(few, lhs, seed = 1),
   design_score = design_score(scored),
   design_log_det = log_det(lhs, levels),
-  fit = kdpp_fit(baskets, 30, seed = 1),
+  fit = close(kdpp_fit(baskets, 30, seed = 1)),
   small = for (i in 1:100) kdpp_sample(tiny, 5)
 )
 
