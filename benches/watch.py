@@ -75,6 +75,7 @@ def drawing(kernel: Any, k: int | None, draws: int = 1, **fixed: Any) -> Job:
             sampler = make("sampler_new_any_size", kernel, next(SEEDS), **values)
             for _ in range(draws):
                 library.call("sampler_draw", sampler, items, items.size, None)
+                STOPWATCH.lap()
         else:
             sampler = make("sampler_new", kernel, k, next(SEEDS), **values)
             draw_many(sampler, draws, k)

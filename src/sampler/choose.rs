@@ -48,11 +48,16 @@ pub(crate) fn choose(
     choose_among(entries, request, name, binding, work)
 }
 
-/// The fastest exact method but one, whose set-up has found that it lacks the precision.
-pub(crate) fn instead_of(name: &str, request: &Request, work: &Work) -> Result<Box<dyn Method>> {
-    let others = methods().filter(|entry| entry.name != name && !entry.chain);
-    let exact = Request { tolerance: 0.0, ..request.clone() };
-    Ok(choose_among(others, &exact, None, false, work)?.1)
+/// The fastest other method that is no chain, for one whose set-up has found that it lacks the precision.
+pub(crate) fn instead_of(
+    name: &'static str,
+    request: &Request,
+    work: &Work,
+) -> Result<Box<dyn Method>> {
+    let mut request = request.clone();
+    request.given_up.push(name);
+    let others = methods().filter(|entry| !entry.chain && !request.given_up.contains(&entry.name));
+    Ok(choose_among(others, &request, None, false, work)?.1)
 }
 
 fn choose_among(

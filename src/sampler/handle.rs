@@ -75,6 +75,7 @@ impl Sampler {
             draws: options.draws as f64,
             steps: options.steps,
             start: options.start.as_deref().map(memory::copied).transpose()?,
+            given_up: Vec::new(),
         };
         let work = request.law.start(&options.control);
         let (method_name, method) =

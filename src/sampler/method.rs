@@ -18,6 +18,8 @@ pub(crate) struct Request {
     pub steps: Option<u64>,
     /// A chain's first state, if the user set it: as given, not yet checked.
     pub start: Option<Vec<usize>>,
+    /// The methods whose set-up has found that they lack the precision.
+    pub given_up: Vec<&'static str>,
 }
 
 /// A method, ready to draw.

@@ -25,7 +25,9 @@ kdpp_graph <- function(data = NULL, ..., text = NULL) {
     )
   }
   dropped <- .Call(C_graph_counts, graph)[["edges"]] < length(edges$from)
-  if (dropped && is.null(edges$unordered)) state$given <- c(edges[c("from", "to")], are_ids = are_ids)
+  if (dropped && is.null(edges$unordered)) {
+    state$given <- list(from = edges$from, to = edges$to, are_ids = are_ids)
+  }
   graph
 }
 
@@ -100,8 +102,8 @@ table_edges <- function(table, column) {
   c(id_columns(from = from, to = to), list(weight = weight, are_numbers = are_numbers))
 }
 
-# For ids that the library does not take. As in a file, whole ones come in ascending order unless one
-# is negative, and others by first appearance.
+# For ids that the library does not take. As in a file, whole ones come in ascending order unless
+# one is negative, and others by first appearance.
 numbered_ends <- function(edges) {
   ids <- edges[c("from", "to")]
   if (anyNA(ids, recursive = TRUE)) {

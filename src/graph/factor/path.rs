@@ -66,9 +66,9 @@ impl Pattern {
     pub fn square_seconds(&self, nodes: usize) -> f64 {
         let [columns, values] = self.longest_path;
         // The rows of a small factor stay in the cache.
-        let solves = if self.entries() < 500_000 { 0.8 } else { 2.0 };
+        let solves = if self.entries() < 500_000 { 0.7 } else { 1.3 };
         match self.suits_paths(nodes) {
-            true => 2e-10 * (nodes * (values + columns * (50 + 4 * nodes))) as f64,
+            true => 2e-10 * (nodes * (values / 3 + columns * (50 + 3 * nodes))) as f64,
             false => solves * self.solve_seconds() * nodes.div_ceil(8) as f64,
         }
     }

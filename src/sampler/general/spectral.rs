@@ -68,7 +68,7 @@ pub(super) fn build(
             false => memory::collected((0..law.kernel.size()).filter(is_taken))?,
         };
         if k == law.include.len() || weighted.is_possible(&include, work)? {
-            let request = Request { law: Law { include, ..law.clone() }, start: None, ..*request };
+            let request = Request { law: Law { include, ..law.clone() }, ..request.clone() };
             let nothing = Spectrum::from_eigenpairs(&request.law, &[], Arc::default(), Vec::new())?;
             return method(&request, nothing, work);
         }
@@ -95,7 +95,7 @@ pub(super) fn plan_low_rank<'a>(
     let seconds = |rank| seconds(request, rank, typical);
     // If the probe fails, it should have cost well under the best offer.
     let is_affordable =
-        |rank| UNPAID * seconds(rank) <= to_beat && 2.5 * factor_seconds(law, rank) <= to_beat;
+        |rank| UNPAID * seconds(rank) <= to_beat && 3.5 * factor_seconds(law, rank) <= to_beat;
     let (mut affordable, mut step) = (0, limit.next_power_of_two());
     while step > 0 {
         if affordable + step <= limit && is_affordable(affordable + step) {

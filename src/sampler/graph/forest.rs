@@ -99,7 +99,10 @@ fn build(
     };
 
     let (brisk, slow) = (brisk(network), SLOWEST * lingering(&killing));
+    let is_precise = killing.laplacian.has_precise_entries();
+    // With wide weights, steering walks under conditions takes a factor too.
     if slow < brisk
+        && (is_precise || killing.is_plain())
         && let Some(method) = by_walks(brisk)?
     {
         return Ok(method);
@@ -111,7 +114,7 @@ fn build(
     let rival = elimination_seconds(&killing, pattern, draws);
     let break_even = rival / ((FORESTS + draws * forests) * STEP_SECONDS);
     // With wide weights, walks that are not brisk are as a rule far slower.
-    let margin = if killing.laplacian.has_precise_entries() { 2.0 } else { 8.0 };
+    let margin = if is_precise { 2.0 } else { 8.0 };
     let expected = 2.0 * FORESTS * slow + draws * forests * slow / SLOWEST;
     let is_hopeful =
         if slow < brisk { break_even > margin * brisk } else { expected * STEP_SECONDS < rival };

@@ -12,7 +12,7 @@ use crate::law::{Law, Size};
 use crate::linalg::square::Square;
 use crate::memory::Grow;
 use crate::random::Stream;
-use crate::sampler::choose::choose;
+use crate::sampler::choose::instead_of;
 use crate::sampler::general::size::typical_size;
 use crate::sampler::method::{Method, MethodEntry, Plan, Request};
 use crate::work::Work;
@@ -47,10 +47,10 @@ fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>>
         let loaded = loaded.map_or_else(|| Loaded::new(law, work), Ok)?;
         let prepared = match Prepared::factored(&loaded, law, &costs, work)? {
             Some(prepared) => prepared,
-            // What is too ill-conditioned for elimination is not so for eigenvectors.
+            // What is too ill-conditioned for elimination is not so for rotations.
             None if fixed && properties.symmetric && costs.factored < costs.plain => {
                 drop(loaded);
-                return Ok(choose(request, Some("spectral"), false, work)?.1);
+                return instead_of("lu", request, work);
             }
             None => Prepared::through(loaded.into_process(law, work)?, law, request.draws, work)?,
         };

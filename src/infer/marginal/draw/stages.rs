@@ -42,7 +42,7 @@ pub(super) struct Stages {
 
 /// The time for one draw of `size` of `n` items.
 pub(super) fn attempt_seconds(n: f64, size: f64) -> f64 {
-    2e-6 + n * (3e-8 + size * (1.5e-9 + size * 3.5e-11))
+    2e-6 + n * (3e-8 + size * (1.5e-9 + size * 2e-11))
 }
 
 impl Stages {

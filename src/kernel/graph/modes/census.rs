@@ -38,7 +38,7 @@ impl Diffusion {
             return Ok(true);
         }
         // A count is noisy, and the next mode may lie far deeper.
-        let size = k as f64 + (k as f64).sqrt() + 1.0;
+        let size = k as f64 + 2.0 * (k as f64).sqrt() + 2.0;
         Ok(match self.density(work)? {
             Some(density) => density.log_scale(size) < depth,
             None => self.least_trace()? > size,

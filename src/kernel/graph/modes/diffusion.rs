@@ -110,17 +110,19 @@ impl Diffusion {
         work: &Work,
         judge: impl FnMut(&Arc<Modes>) -> Result<Verdict<T>>,
     ) -> Result<Option<T>> {
-        let most = most.min(Modes::limit(&self.laplacian));
+        let limit = Modes::limit(&self.laplacian);
+        let (most, doubt) = if most < limit { (most, 1.0) } else { (limit, 1.5) };
         if most < least {
             return Ok(None);
         }
         let is_settled = self.size() <= SMALL || least == self.size();
         let needed = if is_settled { 0.0 } else { self.count_within(depth, work)? };
-        if needed > most as f64 {
+        // At the limit there may be no other way, so the count gets the benefit of the doubt.
+        if needed > doubt * most as f64 {
             return Ok(None);
         }
         // The ladder starts a quarter above the least.
-        match self.climb([least.max((needed / 1.15) as usize), most], work, judge) {
+        match self.climb([least.max((needed / 1.15) as usize).min(most), most], work, judge) {
             // Each such purpose has another way, which may not meet the same limit.
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
             outcome => outcome,

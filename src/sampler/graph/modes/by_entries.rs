@@ -10,10 +10,12 @@ use crate::sampler::general::{banded, spectral};
 use crate::sampler::method::Request;
 use crate::work::Work;
 
-/// Rounding in the entries changes the law by up to about this, over the weight of the weakest modes
-/// that it uses, and by up to about this, over the least pivot of a greedy set.
+/// Rounding in the entries changes a law by up to about this, over the weight of its weakest modes.
 const BY_WEIGHT: f64 = 1e-14;
+/// The same, over the least pivot of a greedy set.
 const BY_PIVOT: f64 = 1e-13;
+/// Where weaker modes than this matter, `lu` gives up.
+const LU_DEPTH: f64 = 12.0;
 /// The most values of a factor that looks for such a set.
 const MOST_VALUES: usize = 1 << 25;
 
@@ -50,7 +52,10 @@ fn matrix_seconds(request: &Request, work: &Work) -> Result<f64> {
     // Only many draws cost more than the set-up, and so make their size worth knowing.
     let density = if draws > 4.0 { kernel.density(work)? } else { None };
     let typical = density.map(|density| density.mean_size(0.0));
-    let by_lu = Costs::new(law, size, draws, None, typical).least();
+    let by_lu = match law.size {
+        Size::Fixed(k) if !kernel.draws_within(k, LU_DEPTH, work)? => f64::INFINITY,
+        _ => Costs::new(law, size, draws, None, typical).least(),
+    };
     let breadth = density.map_or(0.0, |density| density.count(2.0));
     let by_band = law.kernel.diagonal_seconds() + banded::seconds(request, typical, breadth);
     let by_band = if banded::suits(law) { by_band } else { f64::INFINITY };
