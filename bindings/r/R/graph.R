@@ -10,8 +10,11 @@ kdpp_graph <- function(data = NULL, ..., text = NULL) {
   column <- options[["weight_column"]]
   options$weight_column <- NULL
   edges <- edges_of(data, column)
+  graph_of(edges, call_options("graph_from_edges", options))
+}
+
+graph_of <- function(edges, options) {
   weights <- if (!is.null(edges$weight)) as_reals(edges$weight, "the weights")
-  options <- call_options("graph_from_edges", options)
   state <- new_state(layout = edges$layout)
   graph <- if (is.null(edges$size) && is.integer(edges$from)) {
     .Call(C_graph_from_ids, edges$from, edges$to, weights, options, state)

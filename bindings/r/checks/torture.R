@@ -17,7 +17,7 @@ jobs <- quote({
     tree_nodes(kdpp_tree(text = "(a,b);"), "a"), .Call(C_tree_counts, kdpp_tree(0:1)),
     graph_vertices(graph, "b"), graph_edges(edge_file), graph_edges(1 - diag(2)),
     representatives(graph, 1), commute_time(graph, 1, 2), .Call(C_graph_counts, graph),
-    kdpp_kernel(data.frame(from = 1:2, to = 2:1), "spanning_tree"),
+    kdpp_kernel(kdpp_graph(cbind(1:3, 3:1)), "spanning_tree"), graph_edges(cbind(1:3, -1)),
     draw(sampler), draw(sampler, 2),
     seek.kdpp_sampler(sampler, 1), sampler_info(sampler)$method,
     inclusion(sampler), log_probability(sampler, 1:2), submatrix(sampler), log_det(sampler, 1),
