@@ -79,7 +79,7 @@ const char *const *texts_or_null(SEXP strings) {
 
 SEXP text_to(const char *text) { return text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING; }
 
-/* The columns of a numeric matrix. R's own subsetting takes ten times as long. */
+/* The columns of a numeric matrix. R's own subsetting takes four times as long. */
 SEXP r_matrix_columns(SEXP matrix) {
   const size_t rows = Rf_nrows(matrix), width = Rf_isReal(matrix) ? sizeof(double) : sizeof(int);
   SEXP columns = PROTECT(Rf_allocVector(VECSXP, Rf_ncols(matrix)));
