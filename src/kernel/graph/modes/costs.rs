@@ -1,7 +1,7 @@
 //! What each way into a diffusion costs, so that the quickest can be taken.
 
 use super::Diffusion;
-use super::ladder::SMALL;
+use super::ladder::{SMALL, first_rung};
 use crate::error::Result;
 use crate::graph::modes::{Flow, Heat, Modes, Seconds, WIDTH};
 use crate::graph::once;
@@ -65,9 +65,9 @@ impl Diffusion {
         Ok(most)
     }
 
-    /// For the lowest `count` modes, or the fewest that are ever asked for.
-    pub(crate) fn first_modes_seconds(&self, count: usize, work: &Work) -> Result<f64> {
-        let (size, nulls) = (self.laplacian.size(), self.laplacian.network.components().len());
-        Modes::seconds(&self.laplacian, size.min(count.max(nulls + 16)), work)
+    /// For the first modes of a climb that needs at least so many.
+    pub(crate) fn first_modes_seconds(&self, least: usize, work: &Work) -> Result<f64> {
+        let count = first_rung(&self.laplacian, [least, self.laplacian.size()], work)?;
+        Modes::seconds(&self.laplacian, count, work)
     }
 }

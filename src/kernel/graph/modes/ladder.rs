@@ -29,7 +29,7 @@ pub(super) struct Ladder {
 
 impl Ladder {
     /// The `count` lowest modes.
-    pub fn rung(&self, laplacian: &Laplacian, count: usize, work: &Work) -> Result<Arc<Modes>> {
+    fn rung(&self, laplacian: &Laplacian, count: usize, work: &Work) -> Result<Arc<Modes>> {
         let lock = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(modes) = lock().iter().find(|modes| modes.count() == count) {
             return Ok(modes.clone());
@@ -52,16 +52,10 @@ impl Ladder {
     ) -> Result<Option<T>> {
         let (size, nulls) = (laplacian.size(), laplacian.network.components().len());
         let most = most.min(Modes::limit(laplacian));
-        // Rungs are a quarter of an octave apart, so that similar purposes share one.
-        let rung_for = |moving: f64| {
-            let moving = ((4.0 * moving.max(16.0).log2()).ceil() / 4.0).exp2() as usize;
-            let is_most = size <= SMALL || moving > (size - nulls) / 5;
-            if is_most && most == size { size } else { moving.saturating_add(nulls).min(most) }
-        };
         if most < least.max(nulls) {
             return Ok(None);
         }
-        let mut count = rung_for(1.25 * least.saturating_sub(nulls) as f64 + 4.0);
+        let mut count = first_rung(laplacian, [least, most], work)?;
         loop {
             let modes = self.rung(laplacian, count, work)?;
             let moving = match judge(&modes)? {
@@ -71,9 +65,31 @@ impl Ladder {
             if count == most || (most < size && moving > (most - nulls) as f64) {
                 return Ok(None);
             }
-            count = rung_for(1.05 * moving).max(count + 1);
+            count = rung_for(laplacian, 1.05 * moving, most, work)?.max(count + 1);
         }
     }
+}
+
+/// How many modes a climb starts with: a quarter more than the `least`.
+pub(super) fn first_rung(
+    laplacian: &Laplacian,
+    [least, most]: [usize; 2],
+    work: &Work,
+) -> Result<usize> {
+    let moving = least.saturating_sub(laplacian.network.components().len());
+    rung_for(laplacian, 1.25 * moving as f64 + 4.0, most, work)
+}
+
+/// The count of the rung with so many positive eigenvalues. Rungs are a quarter of an octave apart,
+/// so that similar purposes share one. The last has every mode, and stands in for any nearly as dear.
+fn rung_for(laplacian: &Laplacian, moving: f64, most: usize, work: &Work) -> Result<usize> {
+    let (size, nulls) = (laplacian.size(), laplacian.network.components().len());
+    let moving = ((4.0 * moving.max(16.0).log2()).ceil() / 4.0).exp2() as usize;
+    let count = moving.saturating_add(nulls).min(most);
+    let seconds = |count| Modes::seconds(laplacian, count, work);
+    let is_last = most == size
+        && (size <= SMALL || moving > (size - nulls) / 5 || seconds(count)? > 0.7 * seconds(size)?);
+    Ok(if is_last { size } else { count })
 }
 
 /// A guess at how many positive eigenvalues lie below `value`, which is above those of `modes`.

@@ -44,9 +44,9 @@ impl Root {
         Ok(Self { network: kernel.laplacian.network.clone(), flow, apart: None })
     }
 
-    /// The steps of a [`scaled`](Self::scaled) root.
-    pub fn steps(kernel: &Diffusion, value: f64) -> f64 {
-        (kernel.time() * value / 2.0 / STRIDE).ceil().max(1.0)
+    /// The steps of a [`scaled`](Self::scaled) root, whose `value` lies at this depth.
+    pub fn steps(depth: f64) -> f64 {
+        (depth / 2.0 / STRIDE).ceil().max(1.0)
     }
 
     /// The root of the kernel over its weight at the eigenvalue `value`, with no weight above
@@ -57,7 +57,8 @@ impl Root {
         [value, cap]: [f64; 2],
         work: &Work,
     ) -> Result<Self> {
-        let (network, steps) = (kernel.laplacian.network.clone(), Self::steps(kernel, value));
+        let (network, steps) =
+            (kernel.laplacian.network.clone(), Self::steps(kernel.time() * value));
         let root = |other: &f64| (kernel.time() * (value - other)).exp().min(cap).sqrt();
         let lower = &modes.values[..modes.values.partition_point(|&other| other < value)];
         let mut vectors = memory::with_capacity(memory::area(network.nodes(), lower.len())?)?;

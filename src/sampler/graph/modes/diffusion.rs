@@ -63,10 +63,13 @@ impl<'a> Job<'a> {
 
     /// With the modes that it will need, if the weights look too steep to do without.
     fn likely_seconds(&self, work: &Work) -> Result<f64> {
-        let is_steep =
-            self.request.law.is_plain() && !self.kernel.draws_within(self.k, STEEP, work)?;
-        let modes = if is_steep { self.kernel.first_modes_seconds(self.k, work)? } else { 0.0 };
-        Ok(modes + self.sketch_seconds(1.0, work)?)
+        if !self.request.law.is_plain() || self.kernel.draws_within(self.k, STEEP, work)? {
+            return self.sketch_seconds(1.0, work);
+        }
+        let depth =
+            self.kernel.density(work)?.map_or(0.0, |density| density.log_scale(self.k as f64));
+        let steps = if depth > STEEP { Root::steps(depth) } else { 1.0 };
+        Ok(self.kernel.first_modes_seconds(self.k, work)? + self.sketch_seconds(steps, work)?)
     }
 
     /// `None` if it would lose too many digits.
@@ -95,11 +98,11 @@ impl<'a> Job<'a> {
         let known: f64 = modes.values[k - 1..].iter().map(weight).sum();
         let tail = known + (size - modes.count()) as f64 * weight(&modes.next);
         let cap = k as f64 * tail / half;
-        let seconds = self.sketch_seconds(Root::steps(kernel, value), work)?;
+        let seconds = self.sketch_seconds(Root::steps(kernel.time() * value), work)?;
         if cap > HIGHEST_CAP || seconds == f64::INFINITY {
             return Err(imprecise());
         }
-        let allowed = seconds + kernel.first_modes_seconds(modes.count(), work)?;
+        let allowed = seconds + kernel.first_modes_seconds(k, work)?;
         let has_rival = kernel.truncated(&request.law, request.tolerance, allowed, work)?.is_some();
         let mut length = self.length(half);
         length.error_bound += half;
