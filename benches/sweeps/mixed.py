@@ -1,6 +1,10 @@
-"""Requests drawn at random, which fall between the sizes and options of the other areas."""
+"""Requests drawn at random, which fall between the sizes and options of the other areas.
+
+The variable SEED gives other requests.
+"""
 
 import math
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
@@ -66,7 +70,7 @@ def on_graph(name: str, shape: str, n: int, *arguments: float, **options: str) -
 
 def cases() -> Iterator[Case]:
     """Users' kernels, the pseudo-inverse and the diffusion, in turn."""
-    random, whole = Random(2), ("banded", "lu")
+    random, whole = Random(int(os.environ.get("SEED", "2"))), ("banded", "lu")
     for _ in range(EACH):
         kind = random.choice(list(general.KERNELS))
         n = int(between(random, 30, 1_500 if kind == "nearly low rank" else 30_000))

@@ -1,6 +1,6 @@
 //! The one place where a method is chosen.
 
-use super::method::{Method, MethodEntry, Plan, Request};
+use super::method::{Method, MethodEntry, Plan, Request, Successor};
 use super::{design, general, graph, marginal, tree};
 use crate::error::{Error, ErrorKind, Result, ensure, failure, quoted, suggestion};
 use crate::law::Size;
@@ -57,7 +57,8 @@ pub(crate) fn instead_of(
     let mut request = request.clone();
     request.given_up.push(name);
     let others = methods().filter(|entry| !entry.chain && !request.given_up.contains(&entry.name));
-    Ok(choose_among(others, &request, None, false, work)?.1)
+    let (name, method) = choose_among(others, &request, None, false, work)?;
+    Ok(Box::new(Successor { name, method }))
 }
 
 fn choose_among(
@@ -103,7 +104,8 @@ fn choose_among(
             )
         }));
     }
-    Ok((chosen, (plan.build)(work)?))
+    let method = (plan.build)(work)?;
+    Ok((method.successor().unwrap_or(chosen), method))
 }
 
 fn check_abilities(entry: &MethodEntry, request: &Request) -> Result<()> {

@@ -34,6 +34,11 @@ pub(crate) trait Method: Send {
 
     /// The proven total variation from the true law: 0 if exact, 1 if nothing is proven.
     fn error_bound(&self) -> f64;
+
+    /// Its name, if it has taken over from the method that was planned.
+    fn successor(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// A method on a law that is at most `leak` from the true one.
@@ -53,6 +58,30 @@ impl Method for Approximate {
 
     fn error_bound(&self) -> f64 {
         (self.method.error_bound() + self.leak).min(1.0)
+    }
+}
+
+/// A method under its own name, in place of one whose set-up gave up.
+pub(crate) struct Successor {
+    pub name: &'static str,
+    pub method: Box<dyn Method>,
+}
+
+impl Method for Successor {
+    fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
+        self.method.draw(stream, work, out)
+    }
+
+    fn fork(&self) -> Result<Box<dyn Method>> {
+        self.method.fork()
+    }
+
+    fn error_bound(&self) -> f64 {
+        self.method.error_bound()
+    }
+
+    fn successor(&self) -> Option<&'static str> {
+        Some(self.name)
     }
 }
 

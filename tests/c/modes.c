@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
-enum { RING = 330, RANK = 5 };
+enum { RING = 600, RANK = 5 };
 
 static double info(const kdpp_kernel *kernel, const char *name) {
   double value;

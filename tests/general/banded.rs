@@ -57,6 +57,16 @@ fn draws_match_the_inclusion_probabilities_under_conditions() {
 }
 
 #[test]
+fn a_method_that_takes_over_gives_its_own_name() {
+    let kernel = gaussian(40, 1, 0.3);
+    let rank = kernel.info("rank").unwrap()[0] as usize;
+    for method in ["banded", "lu"] {
+        assert_eq!(sampler(&kernel, 2, &by(method)).method(), method);
+        assert_eq!(sampler(&kernel, rank - 3, &by(method)).method(), "spectral");
+    }
+}
+
+#[test]
 fn what_it_cannot_do_is_left_to_other_methods() {
     let large = gaussian(10_001, 2, 0.5);
     assert_fails(try_sampler(&large, Some(2), &by("banded")), Unsupported, &["10000", "down-up"]);

@@ -122,6 +122,10 @@ fn auto_weighs_set_up_against_draws() {
     assert_eq!(method(&tall, 10, 1, None), "down-up");
     assert_eq!(method(&tall, 10, 1000, None), "spectral");
     assert_eq!(method(&smooth, 10, 20, None), "spectral");
+    // Only the fall of the first columns tells these two apart.
+    let (fading, lasting) = (gaussian(1500, 3, 0.3), gaussian(1500, 8, 0.3));
+    assert_eq!(method(&fading, 200, 1, Some(0.0)), "spectral");
+    assert_eq!(method(&lasting, 200, 1, Some(0.0)), "banded");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use faer::{MatRef, Par};
 
 use super::decompose::{Columns, Dual, Focus};
+use super::outlook::{Allowance, Outlook};
 use super::{Spectrum, Weighted};
 use crate::error::{ErrorKind, Result, failure};
 use crate::kernel::user::spread;
@@ -28,6 +29,8 @@ pub(crate) struct Factor {
     residuals: Vec<f64>,
     values: Vec<f64>,
     pivots: Vec<usize>,
+    /// Its decomposition, if that is known already.
+    dual: Option<Dual>,
 }
 
 /// What a factor leaves out. On a set of k free items R is at most k times its own diagonal D,
@@ -57,14 +60,22 @@ impl Factor {
     }
 
     /// Factorises until nothing is left or, given a `slack` and a fixed k, until the sets that
-    /// use kD weigh about that much beside the others. `None` if that takes more than
-    /// `limit` columns or, below the law's own [`limit`](Self::limit), looks likely to.
-    pub fn new(
+    /// use kD weigh about that much beside the others.
+    pub fn new(weighted: &Arc<Weighted>, slack: Option<f64>, work: &Work) -> Result<Self> {
+        let most = Self::limit(&weighted.law);
+        let factor = Self::within(weighted, slack, Allowance { most, patient: most }, work)?;
+        factor.ok_or_else(|| Self::past_limit(&weighted.law))
+    }
+
+    /// The same, or `None` if that takes more columns than allowed or, below the law's own
+    /// [`limit`](Self::limit), looks likely to.
+    pub fn within(
         weighted: &Arc<Weighted>,
         slack: Option<f64>,
-        limit: usize,
+        allowance: Allowance,
         work: &Work,
     ) -> Result<Option<Self>> {
+        let limit = allowance.most;
         if weighted.law.include.len() > limit {
             return Ok(None);
         }
@@ -75,24 +86,24 @@ impl Factor {
                 break;
             }
             let few = memory::collected(spread(free.len(), count).map(|place| free[place]))?;
-            match Self::over(weighted, &few, slack, limit, work) {
+            match Self::over(weighted, &few, slack, allowance, work) {
                 Ok(None) => return Ok(None),
                 Err(error) if error.kind() != ErrorKind::Infeasible => return Err(error),
                 _ => {}
             }
         }
-        Self::over(weighted, &free, slack, limit, work)
+        Self::over(weighted, &free, slack, allowance, work)
     }
 
     fn over(
         weighted: &Arc<Weighted>,
         free: &[usize],
         slack: Option<f64>,
-        limit: usize,
+        allowance: Allowance,
         work: &Work,
     ) -> Result<Option<Self>> {
         const GREED: f64 = 0.5;
-        let (law, included) = (&weighted.law, weighted.law.include.len());
+        let (law, included, limit) = (&weighted.law, weighted.law.include.len(), allowance.most);
         let is_probe = limit < Self::limit(law);
         let mut pivoted = weighted.pivoted(free, work)?;
         pivoted.reserve(limit.min(pivoted.items.len()))?;
@@ -100,27 +111,19 @@ impl Factor {
         let is_whole = |pivoted: &Pivoted| {
             pivoted.rank() >= bound || pivoted.residuals.iter().all(|&left| left == 0.0)
         };
-        // Later columns seldom take more of the trace than earlier ones, and nearly all of it must go.
         let look = |pivoted: &Pivoted| {
             (pivoted.rank(), log_trace(&pivoted.amplitudes, &pivoted.residuals))
         };
-        let mut earlier = look(&pivoted);
-        let mut is_hopeless = |pivoted: &Pivoted| {
-            if !is_probe || pivoted.rank() < earlier.0 + 16 {
-                return false;
-            }
-            let now = look(pivoted);
-            let (before, log_before) = std::mem::replace(&mut earlier, now);
-            (log_before - now.1).exp_m1() * ((limit - now.0) as f64) < (now.0 - before) as f64
-        };
+        let size = if let Size::Fixed(k) = law.size { k } else { 0 };
+        let mut outlook = Outlook::new(allowance, size, look(&pivoted));
         let next_look =
             |pivoted: &Pivoted| if is_probe { limit.min(2 * pivoted.rank() + 24) } else { limit };
-        let mut log_allowed = f64::NEG_INFINITY;
+        let (mut log_allowed, mut dual) = (f64::NEG_INFINITY, None);
 
         if let Size::Fixed(k) = law.size {
             let trial = limit.min(2 * k + 32);
             while pivoted.extend(trial.min(next_look(&pivoted)), GREED, work)? {
-                if pivoted.rank() < trial && is_hopeless(&pivoted) {
+                if is_probe && outlook.is_hopeless(look(&pivoted)) {
                     return Ok(None);
                 }
             }
@@ -132,25 +135,25 @@ impl Factor {
             let can_save =
                 k > included && (2 * trial < bound || limit < bound) && !is_whole(&pivoted);
             if let Some(slack) = slack.filter(|_| can_save) {
-                let dual = decompose(
-                    weighted,
-                    &pivoted.amplitudes,
-                    pivoted.columns(),
-                    &pivoted.pivots,
-                    |_, dual| Ok(dual),
-                    work,
-                )?;
-                let (k, sums) = (k - included, log_elementary(&dual.log_values, k - included)?);
+                let Pivoted { amplitudes, pivots, .. } = &pivoted;
+                let decompose = |columns: &Columns| columns.dual(Focus::of(weighted), work);
+                let found =
+                    with_columns(included, amplitudes, pivoted.columns(), pivots, decompose)?;
+                let (k, sums) = (k - included, log_elementary(&found.log_values, k - included)?);
                 log_allowed = (slack / k as f64).ln() + sums[k] - sums[k - 1];
+                dual = Some(found);
             }
         }
-        while !is_whole(&pivoted)
-            && log_trace(&pivoted.amplitudes, &pivoted.residuals).partial_cmp(&log_allowed)
-                != Some(std::cmp::Ordering::Less)
-        {
-            if pivoted.rank() >= limit || is_hopeless(&pivoted) {
+        outlook.log_aim = log_allowed;
+        while !is_whole(&pivoted) {
+            let (rank, log_left) = look(&pivoted);
+            if log_left < log_allowed {
+                break;
+            }
+            if rank >= limit || is_probe && outlook.is_hopeless((rank, log_left)) {
                 return Ok(None);
             }
+            dual = None;
             if !pivoted.extend(next_look(&pivoted), GREED, work)? {
                 pivoted.residuals.fill(0.0);
             }
@@ -159,7 +162,15 @@ impl Factor {
             pivoted.residuals.fill(0.0);
         }
         let Pivoted { items, amplitudes, residuals, factor: values, pivots, .. } = pivoted;
-        Ok(Some(Self { weighted: weighted.clone(), items, amplitudes, residuals, values, pivots }))
+        Ok(Some(Self {
+            weighted: weighted.clone(),
+            items,
+            amplitudes,
+            residuals,
+            values,
+            pivots,
+            dual,
+        }))
     }
 
     pub fn rank(&self) -> usize {
@@ -171,10 +182,12 @@ impl Factor {
     }
 
     /// The spectrum of F Fᵀ given the included items, and the remainder if there is one.
-    pub fn into_spectrum(self, work: &Work) -> Result<(Spectrum, Option<Remainder>)> {
+    pub fn into_spectrum(mut self, work: &Work) -> Result<(Spectrum, Option<Remainder>)> {
+        let known = self.dual.take();
         let (weighted, law) = (&self.weighted, &self.weighted.law);
         let included = law.include.len();
-        let finish = |columns: &Columns, dual: Dual| {
+        let finish = |columns: &Columns| {
+            let dual = known.map_or_else(|| columns.dual(Focus::of(weighted), work), Ok)?;
             let vectors = Arc::new(columns.vectors(&dual, work)?);
             Spectrum::scaled(
                 weighted,
@@ -184,7 +197,7 @@ impl Factor {
             )
         };
         let spectrum =
-            decompose(weighted, &self.amplitudes, self.columns(), &self.pivots, finish, work)?;
+            with_columns(included, &self.amplitudes, self.columns(), &self.pivots, finish)?;
         let log_left = log_trace(&self.amplitudes, &self.residuals);
         let remainder = match law.size {
             Size::Fixed(k) if log_left.is_finite() => {
@@ -197,23 +210,20 @@ impl Factor {
     }
 }
 
-/// Decomposes the part of a factor that is not the included items', and hands it to `finish`.
-fn decompose<T>(
-    weighted: &Weighted,
+/// Hands `finish` the part of a factor that is not the included items'.
+fn with_columns<T>(
+    included: usize,
     amplitudes: &[f64],
     factor: MatRef<f64>,
     pivots: &[usize],
-    finish: impl FnOnce(&Columns, Dual) -> Result<T>,
-    work: &Work,
+    finish: impl FnOnce(&Columns) -> Result<T>,
 ) -> Result<T> {
-    let included = weighted.law.include.len();
     let score = |step: usize| amplitudes[pivots[step]] * factor[(pivots[step], step)];
-    let columns = Columns {
+    finish(&Columns {
         values: factor.get(included.., included..),
         row_scales: &amplitudes[included..],
         column_scales: &memory::collected((included..pivots.len()).map(score))?,
-    };
-    finish(&columns, columns.dual(Focus::of(weighted), work)?)
+    })
 }
 
 /// The logarithm of the sum of the residuals, with their amplitudes.

@@ -4,6 +4,7 @@ mod best;
 mod decompose;
 mod exchange;
 mod factor;
+mod outlook;
 mod probabilities;
 mod screen;
 mod spectrum;
@@ -11,6 +12,7 @@ mod survey;
 mod weighted;
 
 pub(crate) use factor::{Factor, Remainder};
+pub(crate) use outlook::Allowance;
 pub(crate) use screen::Screen;
 pub(crate) use spectrum::Spectrum;
 pub(crate) use survey::Survey;

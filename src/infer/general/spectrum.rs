@@ -43,8 +43,7 @@ impl Spectrum {
         if let Some(spectrum) = Self::of_features(&weighted, work)? {
             return Ok(spectrum);
         }
-        let factor = Factor::new(&weighted, None, Factor::limit(law), work)?;
-        Ok(factor.ok_or_else(|| Factor::past_limit(law))?.into_spectrum(work)?.0)
+        Ok(Factor::new(&weighted, None, work)?.into_spectrum(work)?.0)
     }
 
     /// The spectrum straight from the kernel's features, if it has few and they are well conditioned.

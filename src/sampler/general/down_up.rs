@@ -94,10 +94,19 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         error_bound,
     });
     let starting = walker.chain.seconds();
-    shared.run(&mut walker, trial, &mut stream, work)?;
-    let step = (walker.chain.seconds() - starting) / trial.max(1) as f64;
-    let seconds = 1e-5 + rows(steps) + request.draws * (starting + steps as f64 * step);
-    walker.budget = f64::INFINITY;
+    let (mut tried, mut next) = (0, trial);
+    let seconds = loop {
+        shared.run(&mut walker, next, &mut stream, work)?;
+        (tried, walker.budget) = (tried + next, f64::INFINITY);
+        let step = (walker.chain.seconds() - starting) / tried.max(1) as f64;
+        let seconds = 1e-5 + rows(steps) + request.draws * (starting + steps as f64 * step);
+        // Where steps are dear, a few cost far more than the rest, so a close call needs more.
+        let is_close = step > 8.0 * least_step && (to_beat / 2.5..1.5 * to_beat).contains(&seconds);
+        if !is_close || tried >= steps / 12 {
+            break seconds;
+        }
+        next = tried;
+    };
     Ok(Plan { seconds, error_bound, build: Box::new(|_| Ok(Box::new(DownUp { shared, walker }))) })
 }
 

@@ -15,7 +15,7 @@ use super::projection::Projection;
 use super::size::typical_size;
 use super::tables::{Chosen, Tables};
 use crate::error::{Result, failure};
-use crate::infer::general::{Factor, Remainder, Spectrum, Weighted};
+use crate::infer::general::{Allowance, Factor, Remainder, Spectrum, Weighted};
 use crate::law::{Law, Size};
 use crate::linalg::rounding_floor;
 use crate::memory::{self, Grow};
@@ -55,11 +55,7 @@ pub(super) fn only_size(law: &Law) -> Option<usize> {
 }
 
 /// The method, with as many columns as the limits allow.
-pub(super) fn build(
-    request: &Request,
-    weighted: Arc<Weighted>,
-    work: &Work,
-) -> Result<Box<dyn Method>> {
+fn build(request: &Request, weighted: Arc<Weighted>, work: &Work) -> Result<Box<dyn Method>> {
     let law = &request.law;
     if let Some(k) = only_size(law) {
         let is_taken = |item: &usize| law.quality_of(*item) > 0.0;
@@ -76,8 +72,7 @@ pub(super) fn build(
     if let Some(spectrum) = Spectrum::of_features(&weighted, work)? {
         return method(request, spectrum, work);
     }
-    let factor = Factor::new(&weighted, Some(slack(request)), Factor::limit(law), work)?;
-    from_factor(request, factor.ok_or_else(|| Factor::past_limit(law))?, work)
+    from_factor(request, Factor::new(&weighted, Some(slack(request)), work)?, work)
 }
 
 /// Factorises for as long as that could still beat the best offer, in case few columns will do.
@@ -94,27 +89,33 @@ pub(super) fn plan_low_rank<'a>(
     let typical = typical_size(request, to_beat, work)?;
     let seconds = |rank| seconds(request, rank, typical);
     // If the probe fails, it should have cost well under the best offer.
-    let is_affordable =
-        |rank| UNPAID * seconds(rank) <= to_beat && 3.5 * factor_seconds(law, rank) <= to_beat;
-    let (mut affordable, mut step) = (0, limit.next_power_of_two());
-    while step > 0 {
-        if affordable + step <= limit && is_affordable(affordable + step) {
-            affordable += step;
-        }
-        step /= 2;
-    }
-    // A probe that fails is wasted, so the fewest likely columns must win clearly.
-    let hopeless = 2.0 * UNPAID * seconds(limit.min(3 * least + 32)) > to_beat;
+    let costing =
+        |share: f64| highest_rank(limit, |rank| factor_seconds(law, rank) <= share * to_beat);
+    let most = highest_rank(costing(0.3), |rank| UNPAID * seconds(rank) <= to_beat);
+    // Unless the fewest likely columns win clearly, only a glance is worth the risk.
+    let is_likely = 2.0 * UNPAID * seconds(limit.min(3 * least + 32)) <= to_beat;
+    let patient = if is_likely { costing(0.12) } else { 0 };
+    let hopeless = !is_likely && (most < least + 32 || costing(0.03) < law.include.len() + 24);
     // If all the columns are about the best offer, it finds a low rank for itself.
     if hopeless || (limit == law.kernel.rank_bound() && seconds(limit) <= 1.02 * to_beat) {
         return Err(failure!(Unsupported, "method \"spectral\" would be slower"));
     }
     let weighted = Arc::new(Weighted::new(law, work)?);
-    let factor = Factor::new(&weighted, Some(slack(request)), affordable, work)?;
+    let factor =
+        Factor::within(&weighted, Some(slack(request)), Allowance { most, patient }, work)?;
     let factor = factor.ok_or_else(|| Factor::past_limit(law))?;
     let seconds = UNPAID * seconds(factor.rank());
     let build = move |work: &Work| from_factor(request, factor, work);
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+}
+
+/// The highest rank up to `limit` of which something holds, given that it holds of all below it.
+fn highest_rank(limit: usize, holds: impl Fn(usize) -> bool) -> usize {
+    let steps = (0..=limit.max(1).ilog2()).rev().map(|bit| 1 << bit);
+    steps.fold(
+        0,
+        |rank, step| if rank + step <= limit && holds(rank + step) { rank + step } else { rank },
+    )
 }
 
 /// How often, about, a proposal may need the remainder. More draws pay for more columns.
@@ -171,11 +172,7 @@ pub(crate) fn method(
     Ok(Box::new(Spectral::on(Arc::new(Shared::new(request, spectrum, work)?))))
 }
 
-pub(super) fn from_factor(
-    request: &Request,
-    factor: Factor,
-    work: &Work,
-) -> Result<Box<dyn Method>> {
+fn from_factor(request: &Request, factor: Factor, work: &Work) -> Result<Box<dyn Method>> {
     let weighted = factor.weighted.clone();
     let (spectrum, remainder) = factor.into_spectrum(work)?;
     let correction =

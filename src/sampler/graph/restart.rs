@@ -62,13 +62,14 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         "method \"restart\" would lose precision with such wide weights"
     );
     let forests = costs::offered(request, &killing, to_beat);
+    // Along a long graph, vertices are so alike that few sets of over seven would be accepted.
+    let length = k as f64 * costs::lingering(&killing) / (20.0 * network.nodes() as f64);
+    let is_likely = k <= 7 || length < 1.0;
     // The larger k is, the likelier the factor is to be wasted.
     let stake = (1e-4 + 2e-7 * (network.nodes() + network.heads.len()) as f64)
-        * (1.0 + (k * k) as f64 / 50.0);
+        * (1.0 + (k * k) as f64 / if k <= 7 && length < 0.3 { 300.0 } else { 50.0 });
     // A front of this width makes a factor that costs about as much as all the forests.
     let width = (6e10 * forests).cbrt() as usize;
-    // Along a long graph, vertices are so alike that few sets of over seven would be accepted.
-    let is_likely = k <= 7 || k as f64 * costs::lingering(&killing) < 20.0 * network.nodes() as f64;
     ensure!(
         is_forced || (is_likely && stake < forests && !is_tangled(&network, width, work)?),
         Unsupported,
@@ -78,7 +79,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let pattern = network.pattern(work)?;
     let tries = request.draws * (1e-6 + if k > 1 { pattern.square_seconds(k) } else { 0.0 });
     ensure!(
-        is_forced || 3.0 * pattern.factor_seconds() + 1.2 * tries < forests,
+        is_forced || 4.5 * pattern.factor_seconds() + 1.2 * tries < forests,
         Unsupported,
         "{SLOWER}"
     );

@@ -77,7 +77,7 @@ impl Diffusion {
         if least < size && most >= least {
             depth = self.depth_needed(law, typical, tolerance, work)?;
             // A search that falls short is wasted, so it must seem well within the time.
-            if self.count_within(depth, work)? > worth(seconds / 1.3)? as f64 {
+            if most < size && self.count_within(depth, work)? > worth(seconds / 1.3)? as f64 {
                 return Ok(None);
             }
         }

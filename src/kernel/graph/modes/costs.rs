@@ -52,7 +52,7 @@ impl Diffusion {
             return Ok(size);
         }
         // Modes serve later calls too, which is worth a moment.
-        let allowed = seconds + 5e-4;
+        let allowed = seconds + 2e-4;
         let mut most = 0;
         for quarters in 16.. {
             let count = size.min(nulls + (f64::from(quarters) / 4.0).exp2() as usize);

@@ -17,7 +17,7 @@ use super::projection::{Projection, Rows};
 use super::size::{breadth, typical_size};
 use super::{PRODUCT, spectral};
 use crate::error::{ErrorKind, Result, ensure};
-use crate::infer::general::{Factor, Weighted};
+use crate::infer::general::Weighted;
 use crate::law::{Law, Size};
 use crate::linalg::band::{Band, Padded, WIDTH};
 use crate::linalg::{self, Correlations, dot};
@@ -62,16 +62,10 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     );
     let build = move |work: &Work| -> Result<Box<dyn Method>> {
         let weighted = Arc::new(Weighted::new(law, work)?);
-        if weighted.drawable == 0 || spectral::only_size(law).is_some() {
-            return spectral::build(request, weighted, work);
-        }
-        let may_be_thin = weighted.drawable < n / 2 || breadth(&*law.kernel)? < n as f64 / 8.0;
-        if may_be_thin && let Some(factor) = Factor::new(&weighted, None, n / 8, work)? {
-            return spectral::from_factor(request, factor, work);
-        }
-        match Shared::new(&weighted, f64::EPSILON, work)? {
-            Some(shared) => Ok(Banded::on(Arc::new(shared))),
-            None => instead_of("banded", request, work),
+        let has_choice = weighted.drawable > 0 && spectral::only_size(law).is_none();
+        match has_choice.then(|| Shared::new(&weighted, f64::EPSILON, work)).transpose()? {
+            Some(Some(shared)) => Ok(Banded::on(Arc::new(shared))),
+            _ => instead_of("banded", request, work),
         }
     };
     let reading = law.kernel.diagonal_seconds() + law.kernel.cost().of_rows(n as f64);
