@@ -46,7 +46,7 @@ int main(void) {
   CHECK(kdpp_kernel_diffusion(NULL, 1, NULL, &heat) == KDPP_INVALID_ARGUMENT);
   CHECK(!low && !heat);
 
-  const double time = 4e4, turn = 2 * acos(-1) / RING;
+  const double time = 14e4, turn = 2 * acos(-1) / RING;
   OK(kdpp_kernel_low_frequency(graph, RANK - 1, NULL, &low));
   OK(kdpp_kernel_diffusion(graph, time, NULL, &heat));
   kdpp_graph_free(graph);

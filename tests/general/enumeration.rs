@@ -8,7 +8,8 @@ use kdpp::{Kernel, SamplerOptions};
 use proptest::prelude::*;
 
 use crate::common::law::{
-    assert_draws_follow, assert_probabilities, assert_sharp_fit, draws, enumerate,
+    assert_draws_follow, assert_probabilities, assert_sharp_fit, draws, enumerate, minor,
+    normalised, subsets,
 };
 use crate::common::seeded;
 use crate::inputs::*;
@@ -27,6 +28,20 @@ fn each_method_follows_the_law_and_no_other() {
         assert_eq!(sampler.method(), method);
         assert_sharp_fit(&enumerate(&matrix, Some(2), &by(method)), &draws(&mut sampler, 25_000));
     }
+}
+
+#[test]
+fn restart_reads_a_larger_kernel_after_its_pilot() {
+    let (kernel, items) = (gaussian(150, 2, 0.3), [0, 63, 64, 100, 128, 149]);
+    let quality: Vec<f64> = (0..150).map(|item| f64::from(items.contains(&item))).collect();
+    let options =
+        SamplerOptions { conditions: conditions(Some(&quality), &[], &[]), ..by("restart") };
+    let matrix = whole(&kernel);
+    let sets = subsets(6, Some(2)).map(|places| vec![items[places[0]], items[places[1]]]);
+    let law = normalised(sets.map(|set| (set.clone(), minor(&matrix, &set))));
+    assert_sharp_fit(&law, &draws(&mut sampler(&kernel, 2, &options), 50_000));
+    let many = SamplerOptions { draws: 50_000, ..Default::default() };
+    assert_eq!(sampler(&gaussian(150, 5, 0.3), 3, &many).method(), "restart");
 }
 
 #[test]

@@ -158,7 +158,9 @@ fn many_draws_of_a_few_vertices_restart() {
         |item: usize| if items.contains(&item) { 1.0 + (item % 3) as f64 / 2.0 } else { 0.0 };
     let (kernel, matrix) = (sketch.kernel(Normalized), sketch.matrix(Normalized));
     let options = by("restart", &conditioned(&Vec::from_iter((0..144).map(quality)), &[], &[]));
-    for k in [1, 3] {
+    // So many draws are made from the whole matrix.
+    for (k, expected) in [(1, 1), (3, 1), (3, 40_000)] {
+        let options = SamplerOptions { draws: expected, ..options.clone() };
         let law = normalised(subsets(6, Some(k)).map(|places| {
             let set = Vec::from_iter(places.iter().map(|&place| items[place]));
             let weight = minor(&matrix, &set)

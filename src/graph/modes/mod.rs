@@ -109,13 +109,17 @@ impl Modes {
     pub fn seconds(laplacian: &Laplacian, count: usize, work: &Work) -> Result<f64> {
         let components = laplacian.network.components();
         let wanted = count.saturating_sub(components.len());
-        let (operating, by_inverse) =
-            match components.clone().all(|nodes| component::suits_dense(nodes.len(), wanted)) {
-                true => (0.0, false),
-                false => Operator::seconds(&laplacian.network, wanted, work)?,
-            };
+        let is_dense = components.clone().all(|nodes| component::suits_dense(nodes.len(), wanted));
+        let (operating, by_inverse) = match is_dense {
+            true => (0.0, false),
+            false => Operator::seconds(&laplacian.network, wanted, work)?,
+        };
+        // The lowest modes of a well-knit graph are crowded together, which lengthens a search.
+        let crowding =
+            if !is_dense && laplacian.network.suits_gradients(work)? { 1.6 } else { 1.0 };
         let own = components.map(|nodes| component::seconds(nodes.len(), wanted, by_inverse));
-        Ok(5e-9 * laplacian.size() as f64 * count as f64 + operating + own.sum::<f64>())
+        Ok(5e-9 * laplacian.size() as f64 * count as f64
+            + crowding * (operating + own.sum::<f64>()))
     }
 
     /// The `count` lowest modes. There must be no more components than that, and no fewer items.

@@ -86,9 +86,10 @@ impl Chain {
     /// The estimated seconds spent so far.
     pub fn seconds(&self) -> f64 {
         let (entries, products) = self.screen.spent;
-        self.overhead
-            + entries * (self.weighted.law.kernel.cost().entry + 1.5e-9)
-            + products * PRODUCT
+        let cost = self.weighted.law.kernel.cost();
+        // Kept rows have to be looked up, and their entries lie far apart.
+        let (calling, fetching) = if cost.row > 0.0 { (2.0, 7e-9) } else { (1.0, 1.5e-9) };
+        calling * self.overhead + entries * (cost.entry + fetching) + products * PRODUCT
     }
 
     /// Starts again from the included items and `free`.

@@ -13,10 +13,14 @@ use super::proposal::Proposal;
 use super::walker::Walker;
 use crate::error::{Result, ensure};
 use crate::infer::general::Weighted;
+use crate::law::Size;
 use crate::memory::Grow;
 use crate::random::{Stream, stream};
 use crate::sampler::method::{Method, Plan, Request};
 use crate::work::Work;
+
+/// The seconds for a draw of one item.
+const DIRECT: f64 = 2e-8;
 
 struct Shared {
     /// Proposes the first state, whatever the power, and the steps too at a power of 1.
@@ -25,6 +29,8 @@ struct Shared {
     /// The free items of a set that can be drawn, and whether every draw starts there.
     start: Vec<usize>,
     fixed_start: bool,
+    /// Whether a draw is one item by its diagonal entry, which needs no chain.
+    is_direct: bool,
     steps: u64,
     error_bound: f64,
 }
@@ -47,6 +53,23 @@ fn length(request: &Request, divergence: f64, given: bool) -> (u64, f64) {
         .settle(request)
 }
 
+/// For a kernel that has not been looked at, besides its diagonal. Infinite if the error is too large.
+pub(in crate::sampler) fn likely_seconds(request: &Request) -> f64 {
+    if let Size::Any { .. } = request.law.size {
+        return f64::INFINITY;
+    }
+    let (kernel, (k, free)) = (&request.law.kernel, sizes(request));
+    let (steps, error_bound) = length(request, log_factorial(free), false);
+    if error_bound > request.tolerance {
+        return f64::INFINITY;
+    }
+    let (steps, k) = (request.draws * (steps as f64 + free as f64), k as f64);
+    if k == 1.0 {
+        return steps * DIRECT;
+    }
+    kernel.fresh_rows(steps) * kernel.cost().row + steps * (5e-7 + k * (2e-8 + k * 1e-10))
+}
+
 pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
     let (law, (k, free), cost) = (&request.law, sizes(request), request.law.kernel.cost());
     let n = law.kernel.size() as f64;
@@ -55,9 +78,13 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let all_steps = |steps: u64| request.draws * (steps as f64 + free as f64);
     // Some of the rows are worked out side by side.
     let diagonal = law.kernel.diagonal_seconds();
-    let rows =
-        |steps: u64| diagonal + 0.6 * cost.row * law.kernel.fresh_rows(1.5 * all_steps(steps));
-    let least_step = 5e-8 + k as f64 * (2.0 * cost.entry + k as f64 * PRODUCT);
+    let row = if k > 1 { 0.6 * cost.row } else { 0.0 };
+    let rows = |steps: u64| diagonal + row * law.kernel.fresh_rows(1.5 * all_steps(steps));
+    let least_step = if k > 1 {
+        5e-8 + k as f64 * (2.0 * cost.entry + k as f64 * PRODUCT)
+    } else {
+        DIRECT / 2.0
+    };
     // Steps cost well over the least, and the trial below is not free.
     let least = rows(steps) + 2.0 * all_steps(steps) * least_step;
     let rivalled = to_beat.is_finite() && (least >= to_beat || error_bound > request.tolerance);
@@ -90,6 +117,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         powered,
         start,
         fixed_start: given.is_some(),
+        is_direct: (k, free, steps) == (1, 1, 0) && given.is_none(),
         steps,
         error_bound,
     });
@@ -99,7 +127,8 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         shared.run(&mut walker, next, &mut stream, work)?;
         (tried, walker.budget) = (tried + next, f64::INFINITY);
         let step = (walker.chain.seconds() - starting) / tried.max(1) as f64;
-        let seconds = 1e-5 + rows(steps) + request.draws * (starting + steps as f64 * step);
+        let draw = if shared.is_direct { DIRECT } else { starting + steps as f64 * step };
+        let seconds = 1e-5 + rows(steps) + request.draws * draw;
         // Where steps are dear, a few cost far more than the rest, so a close call needs more.
         let is_close = step > 8.0 * least_step && (to_beat / 2.5..1.5 * to_beat).contains(&seconds);
         if !is_close || tried >= steps / 12 {
@@ -124,6 +153,9 @@ impl Shared {
 impl Method for DownUp {
     fn draw(&mut self, stream: &mut Stream, work: &Work, out: &mut Vec<usize>) -> Result<()> {
         let (shared, walker) = (&self.shared, &mut self.walker);
+        if shared.is_direct {
+            return out.try_push(shared.plain.by_diagonal(stream));
+        }
         walker.reset(if shared.fixed_start { &shared.start } else { &[] });
         // With k at the very edge of the numerical rank, rounding can block one start and not another.
         if !walker.fill(&shared.plain, stream, work)? {

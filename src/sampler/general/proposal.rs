@@ -84,6 +84,14 @@ impl Proposal {
         Snapshot::new(chain, self.power, work)
     }
 
+    #[inline]
+    pub fn by_diagonal(&self, stream: &mut Stream) -> usize {
+        match &self.alias {
+            Some(alias) => alias.draw(stream),
+            None => below(self.items, stream),
+        }
+    }
+
     /// Screens `count` proposals against the chain's core.
     pub fn screen(
         &self,
@@ -94,10 +102,9 @@ impl Proposal {
     ) -> Result<()> {
         let floor = chain.floor();
         let proposals = (0..count).map(|_| {
-            let (item, ceiling) = match (sharpened, &self.alias) {
-                (None, None) => (below(self.items, stream), 1.0),
-                (None, Some(alias)) => (alias.draw(stream), 1.0),
-                (Some(Sharpened { ceilings, stretch, .. }), _) => {
+            let (item, ceiling) = match sharpened {
+                None => (self.by_diagonal(stream), 1.0),
+                Some(Sharpened { ceilings, stretch, .. }) => {
                     let item = ceilings.alias.draw(stream);
                     (item, stretch * ceilings.values[item])
                 }

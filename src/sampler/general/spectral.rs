@@ -88,16 +88,14 @@ pub(super) fn plan_low_rank<'a>(
     };
     let typical = typical_size(request, to_beat, work)?;
     let seconds = |rank| seconds(request, rank, typical);
-    // If the probe fails, it should have cost well under the best offer.
-    let costing =
-        |share: f64| highest_rank(limit, |rank| factor_seconds(law, rank) <= share * to_beat);
-    let most = highest_rank(costing(0.3), |rank| UNPAID * seconds(rank) <= to_beat);
+    let most = most_tried(request, to_beat, typical);
     // Unless the fewest likely columns win clearly, only a glance is worth the risk.
     let is_likely = 2.0 * UNPAID * seconds(limit.min(3 * least + 32)) <= to_beat;
-    let patient = if is_likely { costing(0.12) } else { 0 };
-    let hopeless = !is_likely && (most < least + 32 || costing(0.03) < law.include.len() + 24);
-    // If all the columns are about the best offer, it finds a low rank for itself.
-    if hopeless || (limit == law.kernel.rank_bound() && seconds(limit) <= 1.02 * to_beat) {
+    let patient = if is_likely { columns_within(law, 0.12 * to_beat) } else { 0 };
+    let glance = columns_within(law, 0.06 * to_beat);
+    let hopeless = !is_likely && (most < least + 32 || glance < law.include.len() + 16);
+    // If all the columns are the best offer, it finds a low rank for itself.
+    if hopeless || (limit == law.kernel.rank_bound() && seconds(limit) <= to_beat) {
         return Err(failure!(Unsupported, "method \"spectral\" would be slower"));
     }
     let weighted = Arc::new(Weighted::new(law, work)?);
@@ -107,6 +105,20 @@ pub(super) fn plan_low_rank<'a>(
     let seconds = UNPAID * seconds(factor.rank());
     let build = move |work: &Work| from_factor(request, factor, work);
     Ok(Plan { seconds, error_bound: 0.0, build: Box::new(build) })
+}
+
+/// The most columns that could beat an offer, and whose failure would cost well under it.
+pub(in crate::sampler) fn most_tried(
+    request: &Request,
+    to_beat: f64,
+    typical: Option<f64>,
+) -> usize {
+    let limit = columns_within(&request.law, 0.3 * to_beat);
+    highest_rank(limit, |rank| UNPAID * seconds(request, rank, typical) <= to_beat)
+}
+
+fn columns_within(law: &Law, seconds: f64) -> usize {
+    highest_rank(Factor::limit(law), |rank| factor_seconds(law, rank) <= seconds)
 }
 
 /// The highest rank up to `limit` of which something holds, given that it holds of all below it.

@@ -36,7 +36,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         && (costs::has_rivals(request, &killing) || restart::applies(&request.law))
     {
         let mut forest = grow(killing.clone(), work)?;
-        let each = forest.rehearse((request.draws / 25.0).clamp(2.0, 24.0) as usize, work)?;
+        let each = forest.rehearse((request.draws / 5.0).min(32.0) as usize, work)?;
         let seconds = costs::offer(request, &killing, request.draws * each);
         return Ok(Plan { seconds, error_bound, build: Box::new(|_| Ok(forest as _)) });
     }

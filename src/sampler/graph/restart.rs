@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::costs;
 use super::lottery::Lottery;
-use crate::error::{Result, ensure};
+use crate::error::{ErrorKind, Result, ensure};
 use crate::graph::factor::is_tangled;
 use crate::infer::general::Weighted;
 use crate::infer::graph::{Killing, is_pinv};
@@ -17,6 +17,7 @@ use crate::law::{Law, Size};
 use crate::linalg::{self, Correlations};
 use crate::memory::Grow;
 use crate::random::{Stream, stream};
+use crate::sampler::general;
 use crate::sampler::method::{Method, Plan, Request};
 use crate::work::Work;
 
@@ -38,7 +39,7 @@ struct Restart(Arc<Tables>);
 /// The general method of this name has the smallest graphs.
 pub(super) fn applies(law: &Law) -> bool {
     is_pinv(law)
-        && law.kernel.size() > 64
+        && law.kernel.size() > general::restart::TINY
         && law.include.is_empty()
         && matches!(law.size, Size::Fixed(1..=24))
 }
@@ -53,7 +54,26 @@ pub(super) fn plan_if_quick<'a>(request: &'a Request, _: f64, work: &Work) -> Re
     Ok(plan)
 }
 
+/// By the factor, or by the whole matrix if there are so many tries that it is worth reading.
 pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
+    let by_factor = plan_by_factor(request, to_beat, work);
+    let to_beat = match &by_factor {
+        Ok(plan) => to_beat.min(plan.seconds),
+        Err(error) if error.kind() == ErrorKind::Unsupported => to_beat,
+        Err(_) => return by_factor,
+    };
+    let law = &request.law;
+    if !general::restart::fits(law) || !costs::has_rivals(request, &Killing::new(law)?) {
+        return by_factor;
+    }
+    match general::restart::plan(request, to_beat, work) {
+        Ok(plan) if plan.seconds >= to_beat => by_factor,
+        Err(error) if error.kind() == ErrorKind::Unsupported => by_factor,
+        by_matrix => by_matrix,
+    }
+}
+
+fn plan_by_factor<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>> {
     let (killing, is_forced) = (Killing::new(&request.law)?, to_beat.is_infinite());
     let (network, k) = (killing.laplacian.network.clone(), killing.wanted().unwrap_or(0));
     ensure!(
@@ -62,9 +82,9 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         "method \"restart\" would lose precision with such wide weights"
     );
     let forests = costs::offered(request, &killing, to_beat);
-    // Along a long graph, vertices are so alike that few sets of over seven would be accepted.
+    // Along a long graph, vertices are so alike that few sets of over five would be accepted.
     let length = k as f64 * costs::lingering(&killing) / (20.0 * network.nodes() as f64);
-    let is_likely = k <= 7 || length < 1.0;
+    let is_likely = k <= 5 || length < 1.0;
     // The larger k is, the likelier the factor is to be wasted.
     let stake = (1e-4 + 2e-7 * (network.nodes() + network.heads.len()) as f64)
         * (1.0 + (k * k) as f64 / if k <= 7 && length < 0.3 { 300.0 } else { 50.0 });

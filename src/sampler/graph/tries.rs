@@ -106,15 +106,16 @@ impl<G: Grower> Forest<G> {
 
 /// A method that can show what its draws cost.
 pub(super) trait Rehearsed: Method {
-    /// The estimated seconds for a draw, from so many on a stream of their own.
-    fn rehearse(&mut self, draws: usize, work: &Work) -> Result<f64>;
+    /// The estimated seconds for a draw, from so many tries on a stream of their own. Their cost
+    /// varies far less than the number that a draw takes.
+    fn rehearse(&mut self, tries: usize, work: &Work) -> Result<f64>;
 }
 
 impl<G: Grower> Rehearsed for Forest<G> {
-    fn rehearse(&mut self, draws: usize, work: &Work) -> Result<f64> {
-        let (mut stream, work) = (stream(0, 0), work.serial());
-        (0..draws).try_for_each(|_| self.draw(&mut stream, &work, &mut Vec::new()))?;
-        Ok(self.growers[0].0.seconds() / draws as f64)
+    fn rehearse(&mut self, tries: usize, work: &Work) -> Result<f64> {
+        let ((grower, roots), mut stream) = (&mut self.growers[0], stream(0, 0));
+        (0..tries).try_for_each(|_| grower.attempt(&mut stream, work, roots).map(drop))?;
+        Ok(grower.seconds() / tries as f64 * self.killing.wanted().map_or(1.0, usual_tries))
     }
 }
 

@@ -155,7 +155,8 @@ impl Grower for Walks {
         let bar = 1.0 - stream.random::<f64>();
         let grown = self.grow(wanted, most_coins(bar), stream, meter, roots)?;
         let coins = (self.coins.len() + roots.len()) as f64;
-        self.seconds += 3e-6 + 5e-8 * coins + 1.6 * meter.steps() as f64 * STEP_SECONDS;
+        let step = STEP_SECONDS * if self.killing.is_plain() { 1.0 } else { 1.4 };
+        self.seconds += 3e-6 + 1e-7 * coins + meter.steps() as f64 * step;
         if grown.is_none() {
             return Ok(false);
         }

@@ -89,15 +89,18 @@ pub(in crate::sampler) fn seconds(
     let (n, cost) = (law.kernel.size().next_multiple_of(WIDTH) as f64, law.kernel.cost());
     let set_up = 5e-5 + n * (1e-6 + n * (0.5 * cost.entry + 4e-9 + 0.6 * n * PRODUCT));
     let (k, tries) = match law.size {
-        Size::Fixed(k) => (k as f64, 1.0 + 2.0 * (k as f64).min(n - k as f64).sqrt()),
+        Size::Fixed(k) => {
+            let free = (k - law.include.len()) as f64;
+            (free, 1.0 + 2.0 * free.min(n - k as f64).sqrt())
+        }
         Size::Any { .. } => (typical.unwrap_or(n / 4.0), 1.0),
     };
     // Most of the chosen columns are among the first, which few reflections reach.
-    let reach = n.min(2.0 * k.max(breadth) + 200.0);
+    let reach = n.min(2.0 * k.max(breadth) + 100.0);
     let draw = tries * n.min(14.0 * k + reach) * 8e-8
         + n * (k * 8e-9 + reach * (2e-10 + 0.7 * k * PRODUCT))
         + Projection::seconds(k);
-    set_up + 1.3 * draws * draw
+    set_up + draws * draw
 }
 
 impl Shared {

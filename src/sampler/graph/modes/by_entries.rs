@@ -2,11 +2,11 @@
 
 use super::kernel_of;
 use crate::error::{ErrorKind, Result};
-use crate::infer::general::{Factor, Weighted};
+use crate::infer::general::Weighted;
 use crate::infer::marginal::draw::Costs;
 use crate::kernel::graph::modes::LEVEL;
 use crate::law::{Law, Size};
-use crate::sampler::general::{banded, spectral};
+use crate::sampler::general::{banded, down_up, spectral};
 use crate::sampler::method::Request;
 use crate::work::Work;
 
@@ -25,20 +25,13 @@ pub(super) fn quicker_by_entries(
     seconds: f64,
     work: &Work,
 ) -> Result<Option<f64>> {
-    let least = chain_seconds(request, work)?
-        .min(matrix_seconds(request, work)?)
-        .min(low_rank_seconds(request, seconds, work)?);
+    let rival = chain_seconds(request, work)?.min(matrix_seconds(request, work)?);
+    let least = rival.min(low_rank_seconds(request, [seconds, rival], work)?);
     Ok((least < seconds && has_digits(request, work)?).then_some(least))
 }
 
 fn chain_seconds(request: &Request, work: &Work) -> Result<f64> {
-    let Request { law, tolerance, draws, .. } = request;
-    let (Size::Fixed(k), true) = (law.size, *tolerance > 0.0) else { return Ok(f64::INFINITY) };
-    let (entries, free) = (kernel_of(request)?.entry_seconds(work)?, k - law.include.len());
-    let sweeps = if free > 1 { 6.0 - 2.0 * tolerance.ln() } else { 1.0 };
-    let (steps, k) = (draws * free as f64 * sweeps, k as f64);
-    let rows = law.kernel.fresh_rows(steps);
-    Ok(entries.diagonal + rows * entries.row + steps * (5e-7 + k * (2e-8 + k * 1e-10)))
+    Ok(kernel_of(request)?.entry_seconds(work)?.diagonal + down_up::likely_seconds(request))
 }
 
 /// The cost of the methods that read the whole matrix.
@@ -63,14 +56,15 @@ fn matrix_seconds(request: &Request, work: &Work) -> Result<f64> {
 }
 
 /// The cost of a factor of the entries, with a column for each mode that matters. The modes are
-/// counted only if the diagonal alone leaves hope of beating `seconds`.
-fn low_rank_seconds(request: &Request, seconds: f64, work: &Work) -> Result<f64> {
+/// counted only if the diagonal alone leaves hope of beating `seconds`. It must be worth
+/// trying beside its `rival` among the general methods.
+fn low_rank_seconds(request: &Request, [seconds, rival]: [f64; 2], work: &Work) -> Result<f64> {
     let (kernel, law) = (kernel_of(request)?, &request.law);
     let diagonal = kernel.entry_seconds(work)?.diagonal;
     let is_hopeful = 2.0 * diagonal < seconds && matches!(law.size, Size::Fixed(_));
     let density = if is_hopeful { kernel.density(work)? } else { None };
     let rank = density.map(|density| density.count(24.0) as usize + 32);
-    let rank = rank.filter(|&rank| rank < Factor::limit(law));
+    let rank = rank.filter(|&rank| rank < spectral::most_tried(request, rival, None));
     Ok(rank.map_or(f64::INFINITY, |rank| spectral::seconds(request, rank, None)))
 }
 
@@ -78,6 +72,8 @@ fn has_digits(request: &Request, work: &Work) -> Result<bool> {
     let (law, kernel) = (&request.law, kernel_of(request)?);
     let size = match law.size {
         _ if kernel.exponent() < LEVEL => return Ok(true),
+        // The null modes keep every diagonal entry far above rounding.
+        Size::Fixed(1) => return Ok(true),
         Size::Fixed(k) => k,
         Size::Any { expected: Some(mean) } => (mean as usize).saturating_add(1),
         // Modes that are lost in rounding are then as good as never drawn.
