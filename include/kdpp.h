@@ -311,6 +311,12 @@ const char *kdpp_last_error_from_one(void);
 const char *kdpp_version(void);
 
 /**
+ * Says that a new buffer is about to be filled. On Linux this asks for huge pages, which can make
+ * a call with a result of many megabytes several times faster. It never changes the contents. O(1).
+ */
+void kdpp_advise_filling(void *buffer, size_t bytes);
+
+/**
  * Makes the kernel of Latin hypercubes with this many columns. It has no items: a sampler's k is
  * the number of points. Takes the options "shape", "bandwidth", "lower", "upper" and "layout",
  * which orders every table of levels or points, given or returned. Free it with kdpp_kernel_free.

@@ -127,18 +127,21 @@ fn grow<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
     attempt(bytes_in::<T>(count), || values.try_reserve(more).ok())
 }
 
+fn prefer_huge_pages<T>(values: &Vec<T>) {
+    advise_filling(values.as_ptr() as usize, values.capacity() * size_of::<T>());
+}
+
 /// Page faults and translation misses dominate a pass over a fresh, large array.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(values: &Vec<T>) {
+pub(crate) fn advise_filling(address: usize, bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;
-    let address = values.as_ptr() as usize;
-    let start = address.next_multiple_of(HUGE_PAGE);
-    let end = (address + values.capacity() * size_of::<T>()) / HUGE_PAGE * HUGE_PAGE;
-    if start < end {
-        // SAFETY: the range lies inside the vector's allocation, and this advice changes no contents.
-        unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_HUGEPAGE) };
+    let (first, last) = (address.div_ceil(HUGE_PAGE), address.saturating_add(bytes) / HUGE_PAGE);
+    if first < last {
+        let (start, length) = (first * HUGE_PAGE, (last - first) * HUGE_PAGE);
+        // SAFETY: this advice changes no contents, wherever the range lies.
+        unsafe { libc::madvise(start as *mut libc::c_void, length, libc::MADV_HUGEPAGE) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &Vec<T>) {}
+pub(crate) fn advise_filling(_: usize, _: usize) {}

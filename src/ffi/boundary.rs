@@ -1,7 +1,7 @@
 //! The one boundary that turns errors and panics into status codes.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::{CString, c_char};
+use std::ffi::{CString, c_char, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::{ptr, thread};
@@ -172,6 +172,15 @@ pub extern "C" fn kdpp_last_error_from_one() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn kdpp_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// Says that a new buffer is about to be filled. On Linux this asks for huge pages, which can make
+/// a call with a result of many megabytes several times faster. It never changes the contents. O(1).
+#[unsafe(no_mangle)]
+pub extern "C" fn kdpp_advise_filling(buffer: *mut c_void, bytes: usize) {
+    if !buffer.is_null() {
+        memory::advise_filling(buffer as usize, bytes);
+    }
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ TESTS = ROOT / "bindings" / "cpp" / "tests"
 
 UNNEEDED = {
     "kdpp_last_error_from_one",  # C++ counts from 0
+    "kdpp_advise_filling",  # a vector is filled as it is made
     "kdpp_graph_from_edges",  # the labelled form does both
     "kdpp_graph_from_ids",  # labels do that
     "kdpp_kernel_submatrix_by_columns",  # a Matrix goes by rows

@@ -41,16 +41,8 @@ function buffer(::Type{T}, dims::Vararg{Int,N})::Array{T,N} where {T,N}
     # Asking the system takes longer than a small draw.
     bytes < 2^28 || bytes <= Sys.total_memory() ||
         throw(KDPPError(:too_large, "a result of $(join(dims, " × ")) values does not fit in memory"))
-    return prefer_huge_pages(Array{T,N}(undef, dims))
-end
-
-"Page faults take several times as long as filling a fresh, large array does."
-function prefer_huge_pages(array::A)::A where {A<:Array}
-    page, MADV_HUGEPAGE, address = 2 << 20, 14, UInt(pointer(array))
-    start, stop = cld(address, page) * page, fld(address + sizeof(array), page) * page
-    if Sys.islinux() && start < stop
-        GC.@preserve array @ccall madvise(start::UInt, (stop - start)::Csize_t, MADV_HUGEPAGE::Cint)::Cint
-    end
+    array = Array{T,N}(undef, dims)
+    @quick kdpp_advise_filling(array::Ptr{Cvoid}, sizeof(array)::Csize_t)::Cvoid
     return array
 end
 

@@ -69,6 +69,7 @@ def test_every_function_of_the_header_is_reachable(root):
     }
     # Another call does the job of each: a function is a kernel as it is, and Python counts from 0.
     unneeded = {
+        "kdpp_advise_filling",  # numpy gives this advice itself
         "kdpp_kernel_callback",
         "kdpp_registry_add",
         "kdpp_graph_from_edges",

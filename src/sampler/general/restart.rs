@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::alias::Alias;
+use super::down_up;
 use super::length::sizes;
 use crate::error::{Result, ensure};
 use crate::infer::general::{self, Weighted};
@@ -19,7 +20,7 @@ use crate::random::{Stream, stream};
 use crate::sampler::method::{Method, Plan, Request};
 use crate::work::Work;
 
-const MOST_ITEMS: usize = 1024;
+const MOST_ITEMS: usize = 2048;
 /// A matrix of up to this many items is read sooner than a pilot could be run without it.
 pub(in crate::sampler) const TINY: usize = 64;
 const LARGEST_K: usize = 12;
@@ -68,7 +69,7 @@ pub(in crate::sampler) fn plan<'a>(
     };
     // A chain has not made its offer yet, and may be done before the matrix is read.
     let is_outrun =
-        !is_tiny && to_beat.is_finite() && request.tolerance > 0.0 && set_up > 5e-6 * size;
+        !is_tiny && to_beat.is_finite() && 2.0 * set_up > down_up::likely_seconds(request);
     ensure!(
         set_up + tries < to_beat && !is_outrun,
         Unsupported,

@@ -40,11 +40,19 @@ pub(super) fn seconds(request: &Request, killing: &Killing, work: &Work) -> Resu
 /// The steps that a forest takes along the graph's length: the square of each root's stretch.
 pub(super) fn lingering(killing: &Killing) -> f64 {
     let Some(wanted) = killing.wanted() else { return 0.0 };
-    let long = killing.live.iter().filter(|nodes| nodes.len() > 64);
-    let squares = long.map(|nodes| (killing.laplacian.network.depth(nodes.clone()) as f64).powi(2));
     let roots = (wanted + killing.pins.len()).max(1) as f64;
     // Conditions spread the roots unevenly, above all if they are few.
-    squares.sum::<f64>() / roots * if killing.is_plain() { 1.0 } else { 2.0 + 16.0 / roots }
+    squared_depth(killing) / roots * if killing.is_plain() { 1.0 } else { 2.0 + 16.0 / roots }
+}
+
+fn squared_depth(killing: &Killing) -> f64 {
+    let long = killing.live.iter().filter(|nodes| nodes.len() > 64);
+    long.map(|nodes| (killing.laplacian.network.depth(nodes.clone()) as f64).powi(2)).sum()
+}
+
+/// About the graph's length over its width: up to 4 for a mesh, and far more for a strip.
+pub(super) fn slenderness(killing: &Killing) -> f64 {
+    squared_depth(killing) / killing.laplacian.network.nodes() as f64
 }
 
 /// Forests of up to this many steps are too quick to be worth looking at a factor.

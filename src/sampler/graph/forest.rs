@@ -98,6 +98,11 @@ fn build(
         walk::if_in_time(tuned.map(|()| Forest::boxed(killing.clone(), walks, error_bound)))
     };
 
+    // The size of a few roots on a strip is stiff, so tuning walks outlasts a small factor's draw.
+    let is_few = killing.wanted().is_some_and(|size| size <= 8) && draws < 4.0;
+    if is_few && network.nodes() <= 512 && costs::slenderness(&killing) > 6.0 {
+        return by_elimination(killing.clone(), known_scale, work);
+    }
     let (brisk, slow) = (brisk(network), SLOWEST * lingering(&killing));
     let is_precise = killing.laplacian.has_precise_entries();
     // With wide weights, steering walks under conditions takes a factor too.

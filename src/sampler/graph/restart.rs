@@ -83,11 +83,12 @@ fn plan_by_factor<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result
     );
     let forests = costs::offered(request, &killing, to_beat);
     // Along a long graph, vertices are so alike that few sets of over five would be accepted.
-    let length = k as f64 * costs::lingering(&killing) / (20.0 * network.nodes() as f64);
-    let is_likely = k <= 5 || length < 1.0;
+    let slenderness = costs::slenderness(&killing);
+    let is_likely = k <= 5 || slenderness < 20.0;
     // The larger k is, the likelier the factor is to be wasted.
-    let stake = (1e-4 + 2e-7 * (network.nodes() + network.heads.len()) as f64)
-        * (1.0 + (k * k) as f64 / if k <= 7 && length < 0.3 { 300.0 } else { 50.0 });
+    let is_safe = k <= 4 || (k <= 7 && slenderness < 6.0);
+    let risk = (k * k) as f64 / if is_safe { 300.0 } else { 50.0 };
+    let stake = (1e-4 + 2e-7 * (network.nodes() + network.heads.len()) as f64) * (1.0 + risk);
     // A front of this width makes a factor that costs about as much as all the forests.
     let width = (6e10 * forests).cbrt() as usize;
     ensure!(

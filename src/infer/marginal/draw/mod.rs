@@ -179,7 +179,8 @@ impl Costs {
                 (
                     if is_barred { f64::MAX } else { plain },
                     conversion
-                        + scales * (2e-5 + elimination + 3e-9 * n * n + 8.0 * attempt)
+                        + scales
+                            * (2e-5 + 1e-6 * rare + elimination + 3e-9 * n * n + 8.0 * attempt)
                         + attempts * attempt,
                 )
             }

@@ -65,7 +65,8 @@ fn low_rank_seconds(request: &Request, [seconds, rival]: [f64; 2], work: &Work) 
     let density = if is_hopeful { kernel.density(work)? } else { None };
     let rank = density.map(|density| density.count(24.0) as usize + 32);
     let rank = rank.filter(|&rank| rank < spectral::most_tried(request, rival, None));
-    Ok(rank.map_or(f64::INFINITY, |rank| spectral::seconds(request, rank, None)))
+    let shared = diagonal - law.kernel.diagonal_seconds();
+    Ok(rank.map_or(f64::INFINITY, |rank| shared + spectral::seconds(request, rank, None)))
 }
 
 fn has_digits(request: &Request, work: &Work) -> Result<bool> {
