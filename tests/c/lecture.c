@@ -120,6 +120,17 @@ static void learning(void) {
   kdpp_kernel_free(moments);
 }
 
+static void advice_changes_no_contents(void) {
+  enum { COUNT = 1 << 20 };
+  size_t *items = calloc(COUNT, sizeof *items);
+  CHECK(items);
+  items[COUNT / 2] = 7;
+  kdpp_advise_filling(items, COUNT * sizeof *items);
+  kdpp_advise_filling(NULL, SIZE_MAX);
+  CHECK(items[COUNT / 2] == 7 && items[COUNT / 2 + 1] == 0);
+  free(items);
+}
+
 static void a_matrix_comes_by_columns_too(void) {
   size_t items[] = {2, 0, 1};
   double rows[9], columns[9];
@@ -137,6 +148,7 @@ static void a_matrix_comes_by_columns_too(void) {
 
 int main(void) {
   a_matrix_comes_by_columns_too();
+  advice_changes_no_contents();
   model();
   classical();
   learning();
