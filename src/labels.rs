@@ -98,6 +98,13 @@ pub(crate) struct Interner {
 }
 
 impl Interner {
+    /// With room for `count` strings, as making more means hashing them all again.
+    pub fn with_capacity(count: usize) -> Result<Self> {
+        let mut empty = Self::default();
+        memory::attempt(10 * count, || empty.numbers.try_reserve(count, |_| 0).ok())?;
+        Ok(empty)
+    }
+
     /// The number of a string, which is the next one if it is new.
     pub fn number(&mut self, label: &str) -> Result<u32> {
         let Self { labels, numbers, hasher } = self;

@@ -108,6 +108,10 @@ impl Text {
     /// A label found at `offset`, as a string. Only labels need be UTF-8: comments may be anything.
     #[inline]
     pub fn label<'a>(&self, offset: usize, label: &'a [u8]) -> Result<&'a str> {
+        if label.is_ascii() {
+            // SAFETY: ASCII is UTF-8. On a short label this test is several times faster.
+            return Ok(unsafe { str::from_utf8_unchecked(label) });
+        }
         str::from_utf8(label).map_err(|_| {
             self.error_at(offset, format!("{} is not UTF-8; save the file as UTF-8", quoted(label)))
         })

@@ -76,7 +76,10 @@ impl Rows {
     fn read(text: &Text, work: &Work) -> Result<Self> {
         let hints = HeaderHints { keys: [CHILD, PARENT], values: LENGTH, present: None };
         let mut table = Table::new(text, &hints)?;
-        let (columns, numbers, mut rows) = (Columns::of(&table), table.numbers(), Self::default());
+        let (columns, numbers) = (Columns::of(&table), table.numbers());
+        // A row has two ids and two marks, so blank lines cannot ask for much more than the text.
+        let lines = memchr::memchr_iter(b'\n', &text.bytes).count().min(text.bytes.len() / 4);
+        let mut rows = Self { children: Interner::with_capacity(lines)?, ..Self::default() };
         while let Some(row) = table.next_row()? {
             let offset = row[0].offset;
             if rows.offsets.len().is_multiple_of(4096) {
