@@ -3,8 +3,8 @@
  *   diverse_rows TABLE [K] [SEED]
  *
  * It compares rows by the columns that hold numbers, in whatever units, and leaves out rows that
- * lack one of them. It says on stderr which columns those are, and how many rows it left out. The
- * file is UTF-8; commas, semicolons or tabs separate its fields.
+ * lack one of them, and a last row of totals. It says on stderr which columns those are, and what
+ * it left out. The file is UTF-8; commas, semicolons or tabs separate its fields.
  */
 #include "example.h"
 
@@ -92,6 +92,16 @@ static size_t read_column(const span *fields, size_t n, char mark, double *out, 
   return count;
 }
 
+/* Whether the last of several rows is the sum of the others. As an outlier, it would be drawn. */
+static int ends_with_totals(const double *values, size_t n, size_t d) {
+  for (size_t column = 0; n > 4 && column < d; column++) {
+    double sum = 0;
+    for (size_t row = 0; row + 1 < n; row++) sum += values[row * d + column];
+    if (fabs(values[(n - 1) * d + column] - sum) > 1e-3 * fabs(sum)) return 0;
+  }
+  return n > 4;
+}
+
 int main(int argc, char **argv) {
   if (argc < 2) stop("usage:", "diverse_rows TABLE [K] [SEED]");
   size_t k = argc > 2 ? strtoul(argv[2], NULL, 10) : 10;
@@ -137,6 +147,10 @@ int main(int argc, char **argv) {
     if (found == d) body[kept++] = body[row];
   }
   fprintf(stderr, "; %zu of %zu rows lack one of these\n", n - kept, n);
+  if (ends_with_totals(values, kept, d)) {
+    fprintf(stderr, "leaving out the last row, which holds the totals\n");
+    kept--;
+  }
 
   kdpp_kernel *kernel;
   kdpp_sampler *sampler;

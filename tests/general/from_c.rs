@@ -57,6 +57,10 @@ fn diverse_rows_cover_the_clusters_however_the_table_is_saved() {
     let [output, _] = program.run_with_notes(&[&file.path(), &"3"]);
     assert!(prices.iter().all(|price| output.contains(price)), "{output}");
 
+    std::fs::write(&file, "name,x,y\na,1,9\nb,2,7\nc,3,8\nd,4,6\nTotal,10,30\n").unwrap();
+    let [output, notes] = program.run_with_notes(&[&file.path(), &"4"]);
+    assert!(output.ends_with("c,3,8\nd,4,6\n") && notes.contains("totals"), "{output}{notes}");
+
     let Some(penguins) = data("tables/penguins.csv") else { return };
     let [output, _] = program.run_with_notes(&[&penguins, &"20"]);
     assert_eq!(output.lines().count(), 21);

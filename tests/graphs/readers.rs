@@ -66,6 +66,14 @@ fn every_way_of_saving_a_table_gives_one_graph() {
 }
 
 #[test]
+fn whole_ids_are_the_same_when_written_as_reals() {
+    assert_reads("from,to\n3,1.0\n1,2.0\n", &[], "1 2 3 | 3-1:1 1-2:1");
+    assert_reads("900.0 1\n1.0 900000\n", &[], "1 900 900000 | 900-1:1 1-900000:1");
+    // Among other ids they are names, such as versions.
+    assert_reads("1 1.0\n1.0 1.1\n", &[], "1 1.0 1.1 | 1-1.0:1 1.0-1.1:1");
+}
+
+#[test]
 fn headers_are_told_from_edges() {
     for text in [
         "x y\n2 1\n1 0\n",

@@ -38,6 +38,7 @@ fn one_tree_in_many_spellings() {
         "\u{feff}[&R] (\r\n ( a : 1 ,\r\n b[note [nested]]:[&x=1,y]25e-1[99] ) x\r\n:.5,\"c\":+3 )'r' ;\r\n",
         "My tree, from 2019\n\n((a:1,b:2.5)x:0.5,c:3)r:NaN;",
         "#nexus\nbegin data; matrix 'a;' 5'AC; end;\nBegin Trees; Translate 2 b, 1 'a',3 c,;\ntree * 'x = y' [&lnP=1] = [&U] ((1:1,2:2.5)x:0.5,3:3)r; end;",
+        "#NEXUS\nbegin\u{a0}trees;\n\u{a0}\u{a0}translate\u{a0}1\u{a0}a,\u{a0}2\u{a0} b, 3 c;\n tree t=((1:1,2:2.5)x:0.5,3:3)r; end;",
         "#NEXUS\nBEGIN TAXA; TAXLABELS c b a; END; BEGIN TREES; TREE t=((3:1,b:2.5)x:0.5,1:3)r; END;",
         "a,x,1\nb,x,2.5\nx,r,0.5\nc,r,3\nr,,\n",
         "a\tx\t1\nb\tx\t2.5\nx\tr\t0.5\nc\tr\t3\n",

@@ -7,7 +7,6 @@ use crate::graph::edges::Edges;
 use crate::graph::{ReadOptions, WeightColumn};
 use crate::input::Text;
 use crate::input::table::{Field, HeaderHints, Table};
-use crate::labels::Interner;
 use crate::work::Work;
 
 /// What headers call an edge's two ends.
@@ -29,7 +28,7 @@ pub(super) fn read(text: &Text, options: &ReadOptions, work: &Work) -> Result<Li
         if let Some(edges) = read_edges(text, &mut ids, options, work)? {
             return ids.settle(edges);
         }
-        ids = Ids::Any(Interner::default());
+        ids = ids.wider();
     }
 }
 

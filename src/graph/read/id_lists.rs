@@ -29,5 +29,5 @@ pub(super) fn read(
     let mut number = |id: i32| interner.number(digits.format(id));
     let ends = |edge: usize| Ok([number(lists[0][edge])?, number(lists[1][edge])?]);
     let edges = Edges::listed(pairs.len(), ends, weights, weight_is, work)?;
-    Ids::Any(interner).settle(edges)
+    Ids::Whole(interner).settle(edges)
 }

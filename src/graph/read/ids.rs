@@ -1,5 +1,5 @@
 //! Turning ids into vertices: in ascending order if all are whole numbers, and otherwise by first
-//! appearance.
+//! appearance. pandas may write whole numbers with ".0", even in one column alone.
 
 use super::Listing;
 use super::lines::whole_number;
@@ -16,6 +16,8 @@ pub(super) enum Ids {
         seen: Vec<bool>,
         limit: u64,
     },
+    /// Ids are runs of digits.
+    Whole(Interner),
     Any(Interner),
 }
 
@@ -25,15 +27,26 @@ impl Ids {
         Self::Small { seen: Vec::new(), limit: (bytes as u64).min(u32::MAX.into()) }
     }
 
-    /// The provisional number of an id, or `None` if it needs [`Ids::Any`].
+    /// The next kind, which takes more ids.
+    pub fn wider(&self) -> Self {
+        match self {
+            Self::Small { .. } => Self::Whole(Interner::default()),
+            _ => Self::Any(Interner::default()),
+        }
+    }
+
+    /// The provisional number of an id, or `None` if it needs a [wider](Self::wider) kind.
     #[inline]
     pub fn number<'a>(
         &mut self,
         id: &[u8],
         as_text: impl FnOnce() -> Result<&'a str>,
     ) -> Result<Option<u32>> {
+        let id = id.strip_suffix(b".0").unwrap_or(id);
         match self {
             Self::Any(interner) => interner.number(as_text()?).map(Some),
+            Self::Whole(_) if id.is_empty() || !id.iter().all(u8::is_ascii_digit) => Ok(None),
+            Self::Whole(interner) => interner.number(&as_text()?[..id.len()]).map(Some),
             Self::Small { seen, limit } => {
                 let is_plain = |&number: &u64| number < *limit && (id[0] != b'0' || id.len() == 1);
                 let Some(number) = whole_number(id).filter(is_plain) else { return Ok(None) };
@@ -79,13 +92,8 @@ impl Ids {
                 let ids = (0..).zip(&seen).filter_map(|(id, &seen)| seen.then_some(id));
                 (memory::collected(seen.iter().map(rank))?, decimal(ids)?)
             }
-            Self::Any(interner) => {
-                let labels = interner.into_labels();
-                if !(0..labels.len()).all(|id| labels.bytes(id).iter().all(u8::is_ascii_digit)) {
-                    return Ok(Listing { edges, labels });
-                }
-                ascending(&labels)?
-            }
+            Self::Whole(interner) => ascending(interner.labels())?,
+            Self::Any(interner) => return Ok(Listing { edges, labels: interner.into_labels() }),
         };
         for end in edges.ends.as_flattened_mut() {
             *end = vertex_of[*end as usize];

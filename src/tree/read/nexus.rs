@@ -71,8 +71,11 @@ pub(super) fn read(mut scanner: Scanner, index: usize, work: &Work) -> Result<Tr
 }
 
 fn word<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, [u8]>> {
-    scanner
-        .word(|byte| byte.is_ascii_whitespace() || matches!(byte, b';' | b',' | b'=' | b'[' | b'('))
+    scanner.keyword(|byte| ends_name(byte) || matches!(byte, b'=' | b'('))
+}
+
+fn ends_name(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b';' | b',' | b'[')
 }
 
 /// Passes whole words, so that punctuation in quotes and comments does not count.
@@ -88,13 +91,12 @@ fn skip_until(scanner: &mut Scanner, stops: &[u8]) -> Result<()> {
 /// Takes a word that must be there, and hands it to `store` as text.
 fn take_name<T>(
     scanner: &mut Scanner,
-    wanted: &str,
+    (wanted, is_key): (&str, bool),
     store: impl FnOnce(&str) -> Result<T>,
 ) -> Result<T> {
     scanner.peek()?;
     let start = scanner.offset;
-    let name =
-        scanner.word(|byte| byte.is_ascii_whitespace() || matches!(byte, b';' | b',' | b'['))?;
+    let name = if is_key { scanner.keyword(ends_name)? } else { scanner.word(ends_name)? };
     if name.is_empty() {
         return Err(scanner.expected(wanted));
     }
@@ -104,7 +106,7 @@ fn take_name<T>(
 fn read_taxon_labels(scanner: &mut Scanner) -> Result<Interner> {
     let mut listed = Interner::default();
     while scanner.peek()? != Some(b';') {
-        take_name(scanner, "a taxon or ';'", |name| listed.number(name))?;
+        take_name(scanner, ("a taxon or ';'", false), |name| listed.number(name))?;
         scanner.accept(b',')?;
     }
     Ok(listed)
@@ -114,12 +116,13 @@ fn read_translations(scanner: &mut Scanner, taxa: &mut Taxa) -> Result<()> {
     while scanner.peek()? != Some(b';') {
         let start = scanner.offset;
         let key =
-            take_name(scanner, "a key of TRANSLATE or ';'", |key| taxa.keys.number(key))? as usize;
+            take_name(scanner, ("a key of TRANSLATE or ';'", true), |key| taxa.keys.number(key))?
+                as usize;
         if key < taxa.translations.len() {
             let key = quoted(taxa.keys.labels().bytes(key));
             return Err(scanner.text.error_at(start, format!("TRANSLATE has the key {key} twice")));
         }
-        take_name(scanner, "a taxon's name", |name| taxa.translations.push(name))?;
+        take_name(scanner, ("a taxon's name", false), |name| taxa.translations.push(name))?;
         if !scanner.accept(b',')? && scanner.peek()? != Some(b';') {
             return Err(scanner.expected("',' or ';' (a name with spaces needs quotes)"));
         }

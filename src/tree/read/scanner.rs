@@ -7,6 +7,9 @@ use crate::error::{Error, Result, quoted};
 use crate::input::Text;
 use crate::memory::Grow;
 
+/// Text from a web page or a word processor has these among its spaces.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
 /// A place in a text.
 pub(super) struct Scanner<'a> {
     pub text: &'a Text,
@@ -29,6 +32,7 @@ impl<'a> Scanner<'a> {
             match self.text.bytes.get(self.offset) {
                 Some(b'[') => self.skip_comment()?,
                 Some(byte) if byte.is_ascii_whitespace() => self.offset += 1,
+                Some(0xc2) if self.rest().starts_with(NO_BREAK_SPACE) => self.offset += 2,
                 next => return Ok(next.copied()),
             }
         }
@@ -80,6 +84,16 @@ impl<'a> Scanner<'a> {
             Some(quote @ (b'\'' | b'"')) => self.quoted_word(quote).map(Cow::Owned),
             _ => Ok(Cow::Borrowed(self.take_until(ends).trim_ascii_end())),
         }
+    }
+
+    /// The same, for a word that is no name, and so also ends at a no-break space.
+    pub fn keyword(&mut self, ends: impl Fn(u8) -> bool) -> Result<Cow<'a, [u8]>> {
+        if let Some(b'\'' | b'"') = self.peek()? {
+            return self.word(ends);
+        }
+        let rest = self.rest();
+        let is_end = |&at: &usize| ends(rest[at]) || rest[at..].starts_with(NO_BREAK_SPACE);
+        Ok(Cow::Borrowed(self.take((0..rest.len()).find(is_end).unwrap_or(rest.len()))))
     }
 
     fn quoted_word(&mut self, quote: u8) -> Result<Vec<u8>> {
