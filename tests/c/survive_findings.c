@@ -48,7 +48,21 @@ static void tiny_eigenvalues_are_scaled_to_a_mean_size_or_refused(void) {
   FAILS(diffusion_with_a_mean_size(1e160, &sampler), KDPP_INFEASIBLE, "rank");
 }
 
+static void the_size_has_a_law_at_the_least_scale(void) {
+  double entries[] = {4, 2, 1, 2, 4, 2, 1, 2, 4}, chances[4];
+  kdpp_kernel *kernel;
+  for (double scale = 1e-150; scale > 0; scale /= 1e4) {
+    double scaled[9];
+    for (size_t at = 0; at < 9; at++) scaled[at] = scale * entries[at];
+    OK(kdpp_kernel_dense(3, scaled, NULL, &kernel));
+    OK(kdpp_kernel_size_distribution(kernel, NULL, chances, 4));
+    CHECK(fabs(chances[0] - 1) < 1e-12 && chances[1] < 1e-12);
+    kdpp_kernel_free(kernel);
+  }
+}
+
 int main(void) {
+  the_size_has_a_law_at_the_least_scale();
   a_lone_node_without_a_label_is_written_as_a_tree();
   sets_that_tie_share_the_probability_at_a_huge_power();
   tiny_eigenvalues_are_scaled_to_a_mean_size_or_refused();

@@ -7,7 +7,7 @@ use num_complex::Complex64;
 use crate::error::{Result, ensure};
 use crate::law::{Law, Size};
 use crate::linalg::dot;
-use crate::linalg::square::Square;
+use crate::linalg::square::{Square, largest_size};
 use crate::memory;
 use crate::work::Work;
 
@@ -64,6 +64,14 @@ pub(crate) fn check_possible(probability: f64) -> Result<()> {
 /// The eigenvalues of a marginal kernel.
 pub(crate) fn eigenvalues(matrix: &Square, symmetric: bool, work: &Work) -> Result<Vec<Complex64>> {
     work.tick(STAGE, 0, 0)?;
+    // The solvers square entries, which must not underflow.
+    let size = matrix.diagonal().len();
+    let largest = (0..size).map(|row| largest_size(matrix.row(row))).fold(0.0, f64::max);
+    if 0.0 < largest && largest < 1e-100 {
+        let larger = Square::from_fn(size, |row, column| 1e90 * matrix.row(row)[column])?;
+        let values = eigenvalues(&larger, symmetric, work)?;
+        return memory::collected(values.into_iter().map(|value| value * 1e-90));
+    }
     if !symmetric {
         return matrix.eigenvalues(work);
     }
