@@ -99,11 +99,9 @@ fn plan_by_factor<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result
 
     let pattern = network.pattern(work)?;
     let tries = request.draws * (1e-6 + if k > 1 { pattern.square_seconds(k) } else { 0.0 });
-    ensure!(
-        is_forced || 4.5 * pattern.factor_seconds() + 1.2 * tries < forests,
-        Unsupported,
-        "{SLOWER}"
-    );
+    // The diagonal takes about three factorisations, and more where those are short.
+    let diagonal = 3.0 * pattern.factor_seconds() + 1.5 * pattern.factor_seconds().min(1e-3);
+    ensure!(is_forced || diagonal + 1.2 * tries < forests, Unsupported, "{SLOWER}");
     let weighted = Weighted::new(&request.law, work)?;
     let all = 0..network.nodes();
     let proposal = Lottery::new(&[all], |item| weighted.amplitude(item).powi(2))?;
