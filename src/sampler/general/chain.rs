@@ -87,9 +87,10 @@ impl Chain {
     pub fn seconds(&self) -> f64 {
         let (entries, products) = self.screen.spent;
         let cost = self.weighted.law.kernel.cost();
-        // Kept rows have to be looked up, and their entries lie far apart.
-        let (calling, fetching) = if cost.row > 0.0 { (2.0, 7e-9) } else { (1.0, 1.5e-9) };
-        calling * self.overhead + entries * (cost.entry + fetching) + products * PRODUCT
+        // Kept rows have to be looked up, which a small set spreads over few entries.
+        let (calling, finding) =
+            if cost.row > 0.0 { (2.0, 2e-7 / self.k.max(36) as f64) } else { (1.0, 0.0) };
+        calling * self.overhead + entries * (cost.entry + 1.5e-9 + finding) + products * PRODUCT
     }
 
     /// Starts again from the included items and `free`.
