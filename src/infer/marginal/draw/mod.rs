@@ -172,7 +172,7 @@ impl Costs {
                 };
                 let attempt = stages::attempt_seconds(n, rare);
                 // The first guess at the scale leaves out repulsion, which grows with the size.
-                let scales = (1.2 + rare / 10.0).min(4.0);
+                let scales = (1.2 + rare / 10.0).min(if left < taken { 2.6 } else { 4.0 });
                 // Near its rank, a symmetric L loses in the conversion what eigenvectors would keep.
                 let is_barred = properties.symmetric && !marginal;
                 let plain = scalings * solution + attempts * elimination;
