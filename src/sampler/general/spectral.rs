@@ -114,7 +114,7 @@ pub(in crate::sampler) fn most_tried(
     typical: Option<f64>,
 ) -> usize {
     let limit = columns_within(&request.law, 0.3 * to_beat);
-    highest_rank(limit, |rank| UNPAID * seconds(request, rank, typical) <= to_beat)
+    highest_rank(limit, |rank| seconds(request, rank, typical) <= to_beat)
 }
 
 fn columns_within(law: &Law, seconds: f64) -> usize {
