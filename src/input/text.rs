@@ -81,6 +81,11 @@ impl Text {
         }
     }
 
+    /// How many rows to make room for. One takes at least four bytes, however many lines are blank.
+    pub fn likely_rows(&self) -> usize {
+        (memchr::memchr_iter(b'\n', &self.bytes).count() + 1).min(self.bytes.len() / 4)
+    }
+
     /// Where a piece of [`bytes`](Self::bytes) starts.
     pub fn offset_of(&self, piece: &[u8]) -> usize {
         piece.as_ptr().addr().wrapping_sub(self.bytes.as_ptr().addr()).min(self.bytes.len())

@@ -77,9 +77,8 @@ impl Rows {
         let hints = HeaderHints { keys: [CHILD, PARENT], values: LENGTH, present: None };
         let mut table = Table::new(text, &hints)?;
         let (columns, numbers) = (Columns::of(&table), table.numbers());
-        // A row has two ids and two marks, so blank lines cannot ask for much more than the text.
-        let lines = memchr::memchr_iter(b'\n', &text.bytes).count().min(text.bytes.len() / 4);
-        let mut rows = Self { children: Interner::with_capacity(lines)?, ..Self::default() };
+        let children = Interner::with_capacity(text.likely_rows())?;
+        let mut rows = Self { children, ..Self::default() };
         while let Some(row) = table.next_row()? {
             let offset = row[0].offset;
             if rows.offsets.len().is_multiple_of(4096) {

@@ -86,9 +86,7 @@ impl Rows {
 
 /// Reads `nodes.dmp`: tax id, parent's tax id, rank, and columns that we do not need.
 pub(super) fn read_nodes(text: &Text, start: usize, work: &Work) -> Result<Tree> {
-    // A row takes at least four bytes, whatever the number of blank lines.
-    let likely_rows =
-        (memchr::memchr_iter(b'\n', &text.bytes).count() + 1).min(text.bytes.len() / 4);
+    let likely_rows = text.likely_rows();
     let (mut ids, mut parent_ids) =
         (memory::with_capacity(likely_rows)?, memory::with_capacity(likely_rows)?);
     let mut labels = Labels::with_capacity(likely_rows, 8 * likely_rows)?;
