@@ -94,12 +94,13 @@ static size_t read_column(const span *fields, size_t n, char mark, double *out, 
 
 /* Whether the last of several rows is the sum of the others. As an outlier, it would be drawn. */
 static int ends_with_totals(const double *values, size_t n, size_t d) {
-  for (size_t column = 0; n > 4 && column < d; column++) {
+  if (n <= 4) return 0;
+  for (size_t column = 0; column < d; column++) {
     double sum = 0;
     for (size_t row = 0; row + 1 < n; row++) sum += values[row * d + column];
     if (fabs(values[(n - 1) * d + column] - sum) > 1e-3 * fabs(sum)) return 0;
   }
-  return n > 4;
+  return 1;
 }
 
 int main(int argc, char **argv) {

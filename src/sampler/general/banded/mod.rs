@@ -63,10 +63,10 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
     let build = move |work: &Work| -> Result<Box<dyn Method>> {
         let weighted = Arc::new(Weighted::new(law, work)?);
         let has_choice = weighted.drawable > 0 && spectral::only_size(law).is_none();
-        match has_choice.then(|| Shared::new(&weighted, f64::EPSILON, work)).transpose()? {
-            Some(Some(shared)) => Ok(Banded::on(Arc::new(shared))),
-            _ => instead_of("banded", request, work),
+        if has_choice && let Some(shared) = Shared::new(&weighted, f64::EPSILON, work)? {
+            return Ok(Banded::on(Arc::new(shared)));
         }
+        instead_of("banded", request, work)
     };
     let reading = law.kernel.diagonal_seconds() + law.kernel.cost().of_rows(n as f64);
     let typical = typical_size(request, to_beat, work)?;
