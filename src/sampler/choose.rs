@@ -1,6 +1,6 @@
 //! The one place where a method is chosen.
 
-use super::method::{Method, MethodEntry, Plan, Request, Successor};
+use super::method::{Method, MethodEntry, Plan, Request};
 use super::{design, general, graph, marginal, tree};
 use crate::error::{Error, ErrorKind, Result, ensure, failure, quoted, suggestion};
 use crate::law::Size;
@@ -44,21 +44,13 @@ pub(crate) fn choose(
             suggestion(name, std::iter::once("auto").chain(names(methods())))
         );
     }
-    let entries = methods().filter(|entry| name.is_none_or(|name| name == entry.name));
+    let is_open = |entry: &MethodEntry| match name {
+        Some(name) => name == entry.name,
+        None if request.given_up.is_empty() => true,
+        None => !entry.chain && !request.given_up.contains(&entry.name),
+    };
+    let entries = methods().filter(|entry| is_open(entry));
     choose_among(entries, request, name, binding, work)
-}
-
-/// The fastest other method that is no chain, for one whose set-up has found that it lacks the precision.
-pub(crate) fn instead_of(
-    name: &'static str,
-    request: &Request,
-    work: &Work,
-) -> Result<Box<dyn Method>> {
-    let mut request = request.clone();
-    request.given_up.push(name);
-    let others = methods().filter(|entry| !entry.chain && !request.given_up.contains(&entry.name));
-    let (name, method) = choose_among(others, &request, None, false, work)?;
-    Ok(Box::new(Successor { name, method }))
 }
 
 fn choose_among(

@@ -76,6 +76,7 @@ impl Sampler {
             steps: options.steps,
             start: options.start.as_deref().map(memory::copied).transpose()?,
             given_up: Vec::new(),
+            choose,
         };
         let work = request.law.start(&options.control);
         let (method_name, method) =

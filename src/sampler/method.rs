@@ -20,6 +20,22 @@ pub(crate) struct Request {
     pub start: Option<Vec<usize>>,
     /// The methods whose set-up has found that they lack the precision.
     pub given_up: Vec<&'static str>,
+    /// For a method that passes the work on, and cannot itself see the table of methods.
+    pub choose: Chooser,
+}
+
+/// Sets up a method and gives its name: see `choose`.
+pub(crate) type Chooser =
+    fn(&Request, Option<&str>, bool, &Work) -> Result<(&'static str, Box<dyn Method>)>;
+
+impl Request {
+    /// The fastest other method that is no chain, for one whose set-up lacks the precision.
+    pub fn instead_of(&self, name: &'static str, work: &Work) -> Result<Box<dyn Method>> {
+        let mut request = self.clone();
+        request.given_up.push(name);
+        let (name, method) = (self.choose)(&request, None, false, work)?;
+        Ok(Box::new(Successor { name, method }))
+    }
 }
 
 /// A method, ready to draw.
@@ -62,9 +78,9 @@ impl Method for Approximate {
 }
 
 /// A method under its own name, in place of one whose set-up gave up.
-pub(crate) struct Successor {
-    pub name: &'static str,
-    pub method: Box<dyn Method>,
+struct Successor {
+    name: &'static str,
+    method: Box<dyn Method>,
 }
 
 impl Method for Successor {

@@ -12,7 +12,6 @@ use crate::law::{Law, Size};
 use crate::linalg::square::Square;
 use crate::memory::Grow;
 use crate::random::Stream;
-use crate::sampler::choose::instead_of;
 use crate::sampler::general::size::typical_size;
 use crate::sampler::method::{Method, MethodEntry, Plan, Request};
 use crate::work::Work;
@@ -50,7 +49,7 @@ fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Result<Plan<'a>>
             // What is too ill-conditioned for elimination is not so for rotations.
             None if fixed && properties.symmetric && costs.factored < costs.plain => {
                 drop(loaded);
-                return instead_of("lu", request, work);
+                return request.instead_of("lu", work);
             }
             None => Prepared::through(loaded.into_process(law, work)?, law, request.draws, work)?,
         };

@@ -14,7 +14,6 @@ use crate::kernel::classical::{check_dense, projection_rank};
 use crate::law::{Law, Size};
 use crate::linalg::log_elementary;
 use crate::memory;
-use crate::sampler::choose::choose;
 use crate::sampler::general::{self, spectral};
 use crate::sampler::method::{Approximate, Method, MethodEntry, Plan, Planner, Request};
 use crate::work::Work;
@@ -105,7 +104,13 @@ fn exact(name: &str, request: &Request, work: &Work) -> Result<Box<dyn Method>> 
     };
     let modes = match reduced {
         Reduced::Likelihood(law) => {
-            return Ok(choose(&Request { law, ..request.clone() }, Some(name), false, work)?.1);
+            return Ok((request.choose)(
+                &Request { law, ..request.clone() },
+                Some(name),
+                false,
+                work,
+            )?
+            .1);
         }
         Reduced::Mixed(modes) => modes.conditioned(law, work)?,
     };

@@ -23,7 +23,6 @@ use crate::linalg::band::{Band, Padded, WIDTH};
 use crate::linalg::{self, Correlations, dot};
 use crate::memory::{self, Grow};
 use crate::random::Stream;
-use crate::sampler::choose::instead_of;
 use crate::sampler::method::{Method, Plan, Request};
 use crate::scaling::{Aim, tune};
 use crate::work::Work;
@@ -66,7 +65,7 @@ pub(super) fn plan<'a>(request: &'a Request, to_beat: f64, work: &Work) -> Resul
         if has_choice && let Some(shared) = Shared::new(&weighted, f64::EPSILON, work)? {
             return Ok(Banded::on(Arc::new(shared)));
         }
-        instead_of("banded", request, work)
+        request.instead_of("banded", work)
     };
     let reading = law.kernel.diagonal_seconds() + law.kernel.cost().of_rows(n as f64);
     let typical = typical_size(request, to_beat, work)?;
